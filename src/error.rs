@@ -12,7 +12,7 @@ pub enum Error {
     /// The tables do not fit the memory budget.
     #[error("{}", shortfall(*.needed, *.budget))]
     Memory {
-        /// The bytes that were known or measured to be needed; `u64::MAX` stands for more.
+        /// The bytes that were known or estimated to be needed; `u64::MAX` stands for more.
         needed: u64,
         /// The bytes allowed.
         budget: u64,
@@ -35,17 +35,19 @@ pub enum Error {
 }
 
 fn shortfall(needed: u64, budget: u64) -> String {
-    let [needed, budget] = [needed, budget].map(|bytes| ByteSize(bytes).display().si().to_string());
-    if needed == budget {
-        format!("it needs more memory than the budget of {budget}")
-    } else {
-        format!("it needs {needed} of memory or more, and the budget is {budget}")
+    let shown = |bytes| ByteSize(bytes).display().si();
+    match needed {
+        u64::MAX => format!("by an estimate, it needs far more memory than the budget of {}", shown(budget)),
+        // A table that meets the budget tells nothing of how far it would have grown.
+        _ if needed / 2 <= budget => format!("it needs more memory than the budget of {}", shown(budget)),
+        _ => format!("it needs an estimated {} of memory, and the budget is {}", shown(needed), shown(budget)),
     }
 }
 
 #[test]
-fn a_refusal_never_gives_the_budget_as_the_need() {
+fn a_refusal_gives_a_need_only_as_an_estimate() {
     let message = |needed| Error::Memory { needed, budget: 100_000_000 }.to_string();
     assert_eq!(message(100_000_001), "it needs more memory than the budget of 100.0 MB");
-    assert_eq!(message(5_900_000_000), "it needs 5.9 GB of memory or more, and the budget is 100.0 MB");
+    assert_eq!(message(5_900_000_000), "it needs an estimated 5.9 GB of memory, and the budget is 100.0 MB");
+    assert!(!message(u64::MAX).contains("EB"));
 }

@@ -31,26 +31,35 @@
 //! The library never prints or exits. A [`Monitor`] sees progress and can cancel.
 
 mod board;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod costs;
 mod counter;
 mod cover;
+mod engine;
 mod error;
+mod grid;
 pub mod judge;
 mod number;
 mod plan;
-mod puzzle;
+mod problem;
+mod query;
 pub mod reference;
 pub mod render;
-mod series;
-mod sweep;
+mod strategy;
 mod tile;
 mod work;
 
-pub use board::{Board, Cell, Note, ParseError, ReadError, Reader};
-pub use counter::{Answer, Counter, Explanation, Feed, Method, Report, Route, count};
-pub use cover::{Cover, Covers, Piece};
+pub use board::{Board, Case, Figure, Note, ParseError, ReadError, Reader};
+pub use counter::{Counter, Reservation};
+pub use cover::{Cover, Piece};
+pub use engine::recurrence::Recurrence;
 pub use error::{Error, Result};
+pub use grid::{Cell, Grid, Wrap};
 pub use number::{Count, ParseCountError};
-pub use plan::Engine;
-pub use series::Recurrence;
+pub use problem::{Colouring, Proof};
+pub use query::{Answer, Covers, Feed, Report, Route, Series, Subject, count};
+pub use strategy::{Engine, Explanation, Method};
 pub use tile::{Copies, Orientations, Shape, SpecError, Tile, TileSet};
 pub use work::Monitor;

@@ -1,20 +1,20 @@
 //! The grid of free and blocked cells, and its text forms.
 
+mod bits;
+mod figure;
 mod read;
-mod symmetry;
 
-pub(crate) use read::is_blank;
-pub use read::{Note, ParseError, ReadError, Reader};
-pub(crate) use symmetry::Symmetry;
+pub(crate) use bits::Bits;
+pub use figure::Figure;
+pub use read::{Case, Note, ParseError, ReadError, Reader};
+pub(crate) use read::{is_blank, layout};
 
 use crate::error::{Error, Result};
-use smallvec::SmallVec;
+use crate::grid::{Bounds, Cell, Extent, Point, cell_at, point_at};
 use std::fmt::{self, Write};
 
-/// A cell as (row, column), both from 0.
-pub type Cell = (usize, usize);
-
-/// A rectangle of cells, each free (`.`, to be covered once) or blocked (`#`).
+/// A rectangle of cells, each free (`.`, to be covered once), optional (`?`, to be covered at most
+/// once) or blocked (`#`). A board of cubes is a stack of such layers.
 ///
 /// It takes one bit per cell, and no allocation up to the judge's 20×20.
 ///
@@ -28,7 +28,11 @@ pub type Cell = (usize, usize);
 pub struct Board {
     height: usize,
     width: usize,
+    /// The layers of a board of cubes, whose rows `height` counts together.
+    layers: Option<usize>,
+    /// Optional cells are free too.
     free: Bits,
+    optional: Option<Box<Bits>>,
 }
 
 impl Board {
@@ -63,10 +67,56 @@ impl Board {
                 free.push(is_free(row, column).into(), 1);
             }
         }
-        Self { height, width, free }
+        Self { height, width, free, ..Self::default() }
     }
 
-    /// The number of rows.
+    /// This board, with those free cells optional where `is_optional(row, column)`.
+    ///
+    /// ```
+    /// let board = boardcover::Board::open(1, 3)?.with_optional(|_, column| column == 2);
+    /// assert_eq!(board.to_string(), "..?\n");
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_optional(self, mut is_optional: impl FnMut(usize, usize) -> bool) -> Self {
+        let marks =
+            Self::build(self.height, self.width, |row, column| self.is_free(row, column) && is_optional(row, column));
+        Self { optional: (marks.area() > 0).then(|| marks.free.into()), ..self }
+    }
+
+    /// This board as one of cubes, with its rows cut into `layers` equal layers.
+    ///
+    /// ```
+    /// let cube = boardcover::Board::open(9, 3)?.in_layers(3)?;
+    /// assert_eq!(cube.sides(), [3, 3, 3]);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] unless `layers` divides the rows.
+    pub fn in_layers(self, layers: usize) -> Result<Self> {
+        if layers == 0 || !self.height.is_multiple_of(layers) {
+            return Err(Error::Unsupported(format!("{} rows do not make {layers} equal layers", self.height)));
+        }
+        Ok(Self { layers: Some(layers), ..self })
+    }
+
+    /// The number of layers, if it is a board of cubes.
+    pub fn layers(&self) -> Option<usize> {
+        self.layers
+    }
+
+    /// Its height and width, after the number of its layers if it has any.
+    pub fn sides(&self) -> Vec<usize> {
+        self.extent()[usize::from(self.layers.is_none())..].to_vec()
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        let layers = self.layers.unwrap_or(1);
+        [layers, self.height / layers, self.width]
+    }
+
+    /// The number of rows, in all layers together.
     pub fn height(&self) -> usize {
         self.height
     }
@@ -76,14 +126,41 @@ impl Board {
         self.width
     }
 
-    /// The number of free cells.
+    /// The number of free cells, optional ones included.
     pub fn area(&self) -> usize {
-        self.free.words.iter().map(|word| word.count_ones() as usize).sum()
+        self.free.count_ones()
+    }
+
+    pub(crate) fn optional_area(&self) -> usize {
+        self.optional.as_ref().map_or(0, |optional| optional.count_ones())
+    }
+
+    /// Whether it has neither layers nor optional cells.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.layers.is_none() && self.optional.is_none()
+    }
+
+    /// Whether the cell may stay uncovered.
+    pub fn is_optional(&self, row: usize, column: usize) -> bool {
+        self.optional
+            .as_ref()
+            .is_some_and(|optional| self.is_free(row, column) && optional.get(row * self.width + column))
+    }
+
+    /// Where the free cells lie, in reading order.
+    pub(crate) fn points(&self) -> impl Iterator<Item = Point> + '_ {
+        let extent = self.extent();
+        self.cells().map(move |cell| point_at(cell, extent))
+    }
+
+    pub(crate) fn cell_at(&self, point: Point) -> Cell {
+        cell_at(point, self.extent())
     }
 
     /// Whether the cell is free. Cells outside the board are not.
     pub fn is_free(&self, row: usize, column: usize) -> bool {
-        row < self.height && column < self.width && self.free.window(row * self.width + column) & 1 == 1
+        row < self.height && column < self.width && self.free.get(row * self.width + column)
     }
 
     /// The free cells, row by row.
@@ -100,8 +177,34 @@ impl Board {
 
     /// The board without its wholly blocked outer rows and columns.
     pub(crate) fn cropped(&self) -> Self {
-        let bounds = Bounds::around(self.cells());
-        Self::build(bounds.height, bounds.width, |row, column| self.is_free(bounds.top + row, bounds.left + column))
+        self.part(Bounds::around(self.cells()))
+    }
+
+    /// The cells within `bounds`, as a flat board.
+    pub(crate) fn part(&self, Bounds { top, left, height, width }: Bounds) -> Self {
+        let part = Self::build(height, width, |row, column| self.is_free(top + row, left + column));
+        if self.optional.is_none() {
+            part
+        } else {
+            part.with_optional(|row, column| self.is_optional(top + row, left + column))
+        }
+    }
+
+    /// The largest square of free cells.
+    pub(crate) fn largest_open_square(&self) -> Bounds {
+        let (mut sides, mut best) = (vec![0; self.width() + 1], Bounds::default());
+        for row in 0..self.height() {
+            let mut diagonal = 0;
+            for column in 0..self.width() {
+                let side =
+                    if self.is_free(row, column) { 1 + sides[column].min(sides[column + 1]).min(diagonal) } else { 0 };
+                diagonal = std::mem::replace(&mut sides[column + 1], side);
+                if side > best.width {
+                    best = Bounds { top: row + 1 - side, left: column + 1 - side, height: side, width: side };
+                }
+            }
+        }
+        best
     }
 }
 
@@ -110,7 +213,8 @@ impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for row in 0..self.height {
             for column in 0..self.width {
-                f.write_char(if self.is_free(row, column) { '.' } else { '#' })?;
+                let free = if self.is_optional(row, column) { '?' } else { '.' };
+                f.write_char(if self.is_free(row, column) { free } else { '#' })?;
             }
             f.write_char('\n')?;
         }
@@ -120,62 +224,7 @@ impl fmt::Display for Board {
 
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}\n{self}", self.height, self.width)
-    }
-}
-
-/// The smallest rectangle around some cells.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Bounds {
-    pub top: usize,
-    pub left: usize,
-    pub height: usize,
-    pub width: usize,
-}
-
-impl Bounds {
-    pub fn around(cells: impl IntoIterator<Item = Cell>) -> Self {
-        let (mut top, mut left, mut bottom, mut right) = (usize::MAX, usize::MAX, 0, 0);
-        for (row, column) in cells {
-            (top, left) = (top.min(row), left.min(column));
-            (bottom, right) = (bottom.max(row + 1), right.max(column + 1));
-        }
-        if bottom == 0 { Self::default() } else { Self { top, left, height: bottom - top, width: right - left } }
-    }
-
-    pub fn contains(&self, (row, column): Cell) -> bool {
-        row.wrapping_sub(self.top) < self.height && column.wrapping_sub(self.left) < self.width
-    }
-}
-
-/// A string of bits that grows at its end.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Bits {
-    words: SmallVec<[u64; 8]>,
-    len: usize,
-}
-
-impl Bits {
-    /// Appends the low `count` bits, 1 to 64, of `bits`; the others must be clear.
-    #[inline]
-    pub fn push(&mut self, bits: u64, count: usize) {
-        let used = self.len % 64;
-        match self.words.last_mut() {
-            Some(last) if used > 0 => {
-                *last |= bits << used;
-                if used + count > 64 {
-                    self.words.push(bits >> (64 - used));
-                }
-            }
-            _ => self.words.push(bits),
-        }
-        self.len += count;
-    }
-
-    /// The 64 bits from `start` on, with zeros past the end.
-    #[inline]
-    pub fn window(&self, start: usize) -> u64 {
-        let word = |index: usize| u128::from(self.words.get(index).copied().unwrap_or(0));
-        ((word(start / 64) | word(start / 64 + 1) << 64) >> (start % 64)) as u64
+        let sides = Vec::from_iter(self.sides().iter().map(usize::to_string));
+        write!(f, "{}\n{self}", sides.join(" "))
     }
 }

@@ -1,6 +1,8 @@
 //! Seeded random boards: with many covers, with few, and with none.
 
-use crate::board::{Board, Bounds, Cell};
+use crate::board::{Board, Case};
+use crate::grid::{Bounds, Cell};
+use crate::tile::TileSet;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use std::collections::BTreeSet;
 
@@ -30,16 +32,38 @@ impl Limits {
     /// Endless boards within the limits, the same for a seed on every machine. Each has a free
     /// cell, since accepted solutions disagree on a board with none.
     pub fn boards(self, seed: u64) -> impl Iterator<Item = Board> {
+        self.boards_for(&TileSet::default(), seed)
+    }
+
+    /// The same, with areas and outlines that suit other tiles.
+    pub fn boards_for(self, tiles: &TileSet, seed: u64) -> impl Iterator<Item = Board> + use<> {
+        let mut maker = self.maker(seed);
+        if *tiles != TileSet::default() {
+            maker.shapes = tiles.shapes().map(|(_, shape)| shape.cells().to_vec()).collect();
+            maker.unit = tiles.area_unit().max(1);
+        }
+        std::iter::repeat_with(move || maker.board())
+    }
+
+    /// Endless cases of BOARDCOVER2: boards from open to crowded, each with a tile of up to 10 cells.
+    pub fn packing_cases(self, seed: u64) -> impl Iterator<Item = Case> {
+        let mut maker = self.maker(seed);
+        std::iter::repeat_with(move || maker.packing_case())
+    }
+
+    fn maker(self, seed: u64) -> Maker {
         let (height, width) = (self.height.clamp(1, 1000), self.width.clamp(1, 1000));
         let limits = Self { height, width, free: self.free.clamp(1, height * width) };
-        let mut maker = Maker { limits, rng: ChaCha8Rng::seed_from_u64(seed) };
-        std::iter::repeat_with(move || maker.board())
+        Maker { limits, rng: ChaCha8Rng::seed_from_u64(seed), shapes: Vec::new(), unit: 3 }
     }
 }
 
 struct Maker {
     limits: Limits,
     rng: ChaCha8Rng,
+    /// The tiles, unless they are L-trominoes, and what divides their areas.
+    shapes: Vec<Vec<Cell>>,
+    unit: usize,
 }
 
 impl Maker {
@@ -50,8 +74,8 @@ impl Maker {
     fn board(&mut self) -> Board {
         let free = self.limits.free;
         let area = self.between(1, free).max(self.between(1, free));
-        // Most areas are multiples of three, or the answer would be an easy zero.
-        let area = if self.between(0, 9) == 0 { area } else { (area / 3 * 3).max(free.min(3)) };
+        // Most areas are multiples of the tiles', or the answer would be an easy zero.
+        let area = if self.between(0, 9) == 0 { area } else { (area / self.unit * self.unit).max(free.min(self.unit)) };
         let cells = match self.between(0, 9) {
             0..3 => self.worn_block(area),
             3..5 => self.blob(area, 1, 1),
@@ -65,6 +89,24 @@ impl Maker {
             ((row + bounds.top).wrapping_sub(top), (column + bounds.left).wrapping_sub(left))
         };
         Board::build(height, width, |row, column| cells.contains(&source(row, column)))
+    }
+
+    fn packing_case(&mut self) -> Case {
+        let Limits { height, width, mut free } = self.limits;
+        let [height, width] = [height, width].map(|side| self.between(1, side).max(self.between(1, side)));
+        let blocked_tenths = self.between(0, 4);
+        let board = Board::build(height, width, |_, _| {
+            let is_free = free > 0 && self.between(0, 9) >= blocked_tenths;
+            free -= usize::from(is_free);
+            is_free
+        });
+        let (mut cells, area) = (vec![(10, 10)], self.between(1, 10).min(self.between(2, 10)));
+        while cells.len() < area {
+            let (row, column) = cells[self.between(0, cells.len() - 1)];
+            let next = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)][self.between(0, 3)];
+            cells.extend(Some(next).filter(|next| !cells.contains(next)));
+        }
+        Case { board, tile: Some(Board::build(21, 21, |row, column| cells.contains(&(row, column))).cropped().into()) }
     }
 
     /// A side of the board, and where `span` cells start on it: often right at an edge.
@@ -85,7 +127,7 @@ impl Maker {
         cells
     }
 
-    /// Grows a shape by single cells, or by L-trominoes so that it has a cover. Each `piece` lands
+    /// Grows a shape by single cells, or by tiles so that it has a cover. Each `piece` lands
     /// within `reach` of an earlier cell.
     fn blob(&mut self, area: usize, piece: usize, reach: usize) -> BTreeSet<Cell> {
         let Limits { height, width, .. } = self.limits;
@@ -97,9 +139,13 @@ impl Maker {
             let (row, column) = (near(row), near(column));
             let missing = self.between(0, 3);
             let corners = (0..4).filter(|&corner| corner != missing).take(piece);
-            let new: Vec<_> =
-                corners.map(|corner| (row.wrapping_add(corner / 2), column.wrapping_add(corner % 2))).collect();
-            if grown.len() + piece <= area
+            let mut new = Vec::from_iter(corners.map(|corner| (corner / 2, corner % 2)));
+            if piece > 1 && !self.shapes.is_empty() {
+                let shape = self.between(0, self.shapes.len() - 1);
+                new.clone_from(&self.shapes[shape]);
+            }
+            new.iter_mut().for_each(|cell| *cell = (row.wrapping_add(cell.0), column.wrapping_add(cell.1)));
+            if grown.len() + new.len() <= area
                 && new.iter().all(|cell| cell.0 < height && cell.1 < width && !cells.contains(cell))
             {
                 cells.extend(&new);

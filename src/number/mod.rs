@@ -1,10 +1,12 @@
 //! Numbers: the public [`Count`], the flat limbs that tables hold, and residues.
 
 mod count;
+mod counts;
 pub(crate) mod limbs;
 pub(crate) mod residue;
 
 pub use count::{Count, ParseCountError};
+pub(crate) use counts::Counts;
 
 use dashu_int::UBig;
 use std::num::NonZeroU64;

@@ -1,7 +1,7 @@
 //! Primes, and the Chinese remainder theorem.
 
 use dashu_int::{IBig, UBig};
-use num_integer::Integer;
+use num_modular::{ModularCoreOps, ModularUnaryOps};
 
 /// The primes below `limit`, largest first.
 pub fn primes_below(limit: u64) -> impl Iterator<Item = u64> {
@@ -9,13 +9,12 @@ pub fn primes_below(limit: u64) -> impl Iterator<Item = u64> {
 }
 
 pub fn multiply(a: u64, b: u64, modulus: u64) -> u64 {
-    (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64
+    a.mulm(b, &modulus)
 }
 
-/// The inverse of `value`, which must not be a multiple of `prime`.
-pub fn inverse(value: u64, prime: u64) -> u64 {
-    let prime = i128::from(prime);
-    i128::from(value).extended_gcd(&prime).x.rem_euclid(prime) as u64
+/// The inverse of `value`, which must share no factor with `modulus`.
+pub fn inverse(value: u64, modulus: u64) -> u64 {
+    value.invm(&modulus).expect("they share no factor")
 }
 
 /// An integer known modulo a growing product of distinct primes.

@@ -8,7 +8,8 @@
 //!   i−1    i
 //! ```
 
-use crate::puzzle::{NONE, Puzzle};
+use crate::costs;
+use crate::problem::{NONE, Problem};
 use num_integer::Integer;
 
 /// The cells of a block, as the bits of a placement's mask.
@@ -21,6 +22,13 @@ pub mod corner {
 
 /// Narrower areas are padded, so that a gate's three slots are distinct.
 const MIN_WIDTH: usize = 4;
+/// The most positions for each placement.
+const MAX_SPARSENESS: usize = 1000;
+
+/// Whether a gate can lay the shape with these corners.
+pub fn is_layable(mask: u8) -> bool {
+    mask != corner::TOP_LEFT | corner::BOTTOM_RIGHT && mask != corner::TOP_RIGHT | corner::BOTTOM_LEFT
+}
 
 /// What happens at one block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,23 +57,27 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    /// Arranges some of a puzzle's placements, and returns them in the order of the gates. `None`
+    /// Arranges some of a problem's placements, and returns them in the order of the gates. `None`
     /// if one does not fit 2×2, or if copies are limited.
-    pub fn new(puzzle: &Puzzle, placements: &[u32], by_columns: bool) -> Option<(Self, Vec<u32>)> {
-        let cells_of = |placement: u32| puzzle.placements[placement].iter().copied();
+    pub fn new(problem: &Problem, placements: &[u32], by_columns: bool) -> Option<(Self, Vec<u32>)> {
+        let cells_of = |placement: u32| problem.placements[placement].iter().copied();
         let fits = |&placement: &u32| {
-            let bounds = puzzle.bounds(cells_of(placement));
+            let bounds = problem.bounds(cells_of(placement));
             bounds.height <= 2 && bounds.width <= 2
         };
-        if puzzle.is_quotient || !puzzle.quota.is_empty() || !placements.iter().all(fits) {
+        if !problem.quota.is_empty() || !placements.iter().all(fits) || !problem.is_flat() {
             return None;
         }
-        let bounds = puzzle.bounds(placements.iter().flat_map(|&placement| cells_of(placement)));
+        let bounds = problem.bounds(placements.iter().flat_map(|&placement| cells_of(placement)));
         let turned = |row, column| if by_columns { (column, row) } else { (row, column) };
         let (height, width) = turned(bounds.height, bounds.width);
         let width = width.max(MIN_WIDTH);
+        // A sparse region can have huge bounds, which no array should be laid over.
+        if height * width > MAX_SPARSENESS * (placements.len() + width) {
+            return None;
+        }
         let place = |cell| {
-            let (row, column) = puzzle.place(cell);
+            let (row, column) = problem.place(cell);
             turned(row - bounds.top, column - bounds.left)
         };
         let mut blocks =
@@ -80,12 +92,20 @@ impl Blocks {
                 blocks.cells[row * width + column] = cell;
                 mask |= corner::BOTTOM_RIGHT >> (2 * (bottom - row) + right - column);
             }
+            // A gate has one switch for each shape, and none for two cells that share only a corner.
+            if !is_layable(mask) || blocks.placements[bottom * width + right] >> mask & 1 == 1 {
+                return None;
+            }
             blocks.placements[bottom * width + right] |= 1 << mask;
             blocks.unit = blocks.unit.gcd(&(mask.count_ones() as usize));
             order.push((bottom * width + right, placement));
         }
         order.sort_unstable();
         Some((blocks, order.into_iter().map(|(_, placement)| placement).collect()))
+    }
+
+    pub fn mean_degrees(&self) -> f64 {
+        1.0
     }
 
     /// The cells that the table holds at once.
@@ -181,12 +201,14 @@ impl Blocks {
             free = free + usize::from(self.is_free(position))
                 - usize::from(self.is_free(position.wrapping_sub(self.slots())));
             // Only blocked slots outside the cached tile save work.
-            entries += power(free.max(self.slots().min(17)).midpoint(self.slots()));
+            entries += power(free.max(self.slots().min(costs::CACHED_SLOTS)).midpoint(self.slots()));
         }
         let runs = (power(doors) / self.unit as f64).max(1.0);
-        let further_planes = bits / 220.0;
-        let per_gate = 600.0 + 200.0 * further_planes;
-        let fixed = 30_000.0 + per_gate * self.cells.len() as f64 + 8.0 * power(self.slots()) / self.unit as f64;
-        runs * (fixed + 0.07 * entries / self.unit as f64 * (1.0 + further_planes))
+        let further_planes = bits / costs::BITS_PER_MEAN_PLANE;
+        let per_gate = costs::GATE + costs::GATE_PLANE * further_planes;
+        let fixed = costs::PACKED_TABLE
+            + per_gate * self.cells.len() as f64
+            + costs::ENTRY_TOUCH * power(self.slots()) / self.unit as f64;
+        runs * (fixed + costs::ENTRY_GATE * entries / self.unit as f64 * (1.0 + further_planes))
     }
 }

@@ -1,7 +1,7 @@
 //! Turns an order of placements and joins into a plan, by finding its steps.
 
 use super::{Blocks, Kind, Node, Plan, Step, estimate};
-use crate::puzzle::{NONE, Puzzle};
+use crate::problem::{NONE, Problem};
 use std::ops::Range;
 
 /// How far a step may reach ahead in the order for placements that share its pivot.
@@ -56,12 +56,12 @@ impl Draft {
         self.nodes.push(Node { kind, placements: start..end, first, cost: 0.0 });
     }
 
-    pub fn finish(self, puzzle: &Puzzle) -> Plan {
+    pub fn finish(self, problem: &Problem) -> Plan {
         let Self { order, mut nodes } = self;
         let mut positions = vec![NONE; order.len()];
         order.iter().zip(0..).for_each(|(&placement, position)| positions[placement as usize] = position);
         let mut grouper =
-            Grouper { puzzle, positions, taken: vec![false; order.len()], grouped: Vec::new(), steps: Vec::new() };
+            Grouper { problem, positions, taken: vec![false; order.len()], grouped: Vec::new(), steps: Vec::new() };
         for node in &mut nodes {
             let done = grouper.grouped.len() as u32;
             let Range { start, end } = node.placements;
@@ -72,18 +72,18 @@ impl Draft {
             }
             grouper.grouped.extend(&order[grouper.grouped.len()..end as usize]);
         }
-        let puzzle = puzzle.select(grouper.grouped);
-        let mut steps = Vec::with_capacity(puzzle.cell_count() as usize);
+        let problem = problem.select(grouper.grouped);
+        let mut steps = Vec::with_capacity(problem.item_count() as usize);
         for node in &mut nodes {
             if let Kind::Sweep(range) | Kind::Fold(range) = &mut node.kind {
                 let first = steps.len();
                 for step in &grouper.steps[range.clone()] {
-                    push_with_retirements(&mut steps, step, &puzzle, node.placements.start);
+                    push_with_retirements(&mut steps, step, &problem, node.placements.start);
                 }
                 *range = first..steps.len();
             }
         }
-        let mut plan = Plan { puzzle, nodes, steps, estimate: Default::default() };
+        let mut plan = Plan { problem, nodes, steps, estimate: Default::default(), meets: true };
         estimate::annotate(&mut plan);
         plan
     }
@@ -91,7 +91,7 @@ impl Draft {
 
 /// Gathers neighbouring placements of an order into steps.
 struct Grouper<'a> {
-    puzzle: &'a Puzzle,
+    problem: &'a Problem,
     /// Where each placement stands in the drafted order.
     positions: Vec<u32>,
     taken: Vec<bool>,
@@ -109,11 +109,11 @@ impl Grouper<'_> {
                 continue;
             }
             let reach =
-                |cell: u32| position..run.end.min(position + REACH.max(self.puzzle.covering[cell].len() as u32));
+                |cell: u32| position..run.end.min(position + REACH.max(self.problem.covering[cell].len() as u32));
             // Best is a pivot that retires, and soon; failing that, one shared by many placements.
             let merit = |&cell: &u32| {
                 let (reach, mut retires, mut last, mut shared) = (reach(cell), true, 0, 0);
-                for &other in &self.puzzle.covering[cell] {
+                for &other in &self.problem.covering[cell] {
                     let at = self.positions[other as usize];
                     retires &= (start..reach.end).contains(&at);
                     last = last.max(at);
@@ -122,9 +122,9 @@ impl Grouper<'_> {
                 if retires { u32::MAX - last } else { shared }
             };
             let pivot =
-                self.puzzle.placements[placement].iter().copied().rev().max_by_key(merit).expect("tiles have cells");
+                self.problem.placements[placement].iter().copied().rev().max_by_key(merit).expect("tiles have cells");
             let (reach, first) = (reach(pivot), self.grouped.len() as u32);
-            for &other in &self.puzzle.covering[pivot] {
+            for &other in &self.problem.covering[pivot] {
                 if reach.contains(&self.positions[other as usize])
                     && !std::mem::replace(&mut self.taken[other as usize], true)
                 {
@@ -138,12 +138,13 @@ impl Grouper<'_> {
 }
 
 /// Pushes `step`, and an empty step for each other cell that it closes.
-fn push_with_retirements(steps: &mut Vec<Step>, step: &Step, puzzle: &Puzzle, start: u32) {
+fn push_with_retirements(steps: &mut Vec<Step>, step: &Step, problem: &Problem, start: u32) {
     let laid = start..step.placements.end;
-    steps.push(Step { retires: puzzle.is_closed(step.pivot, &laid), ..step.clone() });
+    steps.push(Step { retires: problem.is_closed(step.pivot, &laid), ..step.clone() });
     for placement in step.placements.clone() {
-        for &cell in &puzzle.placements[placement] {
-            if cell != step.pivot && puzzle.covering[cell].last() == Some(&placement) && puzzle.is_closed(cell, &laid) {
+        for &cell in &problem.placements[placement] {
+            if cell != step.pivot && problem.covering[cell].last() == Some(&placement) && problem.is_closed(cell, &laid)
+            {
                 steps.push(Step { pivot: cell, placements: laid.end..laid.end, retires: true });
             }
         }

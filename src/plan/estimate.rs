@@ -6,19 +6,14 @@
 //! so the plans, the same on every machine.
 
 use super::{Kind, Plan};
-use crate::puzzle::Puzzle;
+use crate::costs;
+use crate::problem::Problem;
 use smallvec::SmallVec;
 use std::{ops::Range, sync::LazyLock};
 
 /// Weights are in 1/256 of a bit, so that their sums are exact.
 const UNIT: u32 = 256;
 const SHARES: u32 = 256;
-
-/// Nanoseconds for one state in one step, for one pair in a join, and for one state entering or
-/// leaving a join.
-const STEP: f64 = 7.0;
-const PAIR: f64 = 10.0;
-const JOINED_STATE: f64 = 30.0;
 
 static WEIGHTS: LazyLock<Vec<u32>> = LazyLock::new(|| {
     let weight = |share: u32| {
@@ -54,14 +49,14 @@ pub fn states(weight: u32) -> f64 {
 /// The cost of joining two tables into a third, given the states of each.
 #[inline]
 pub fn join_cost(left: f64, right: f64, out: f64) -> f64 {
-    PAIR * libm::sqrt(left * right) * libm::sqrt(out) + JOINED_STATE * (left + right + out)
+    costs::JOIN_PAIR * libm::sqrt(left * right) * libm::sqrt(out) + costs::JOIN_STATE * (left + right + out)
 }
 
-/// About how many bits the puzzle's count has, from the Bethe approximation.
-pub fn count_bits(puzzle: &Puzzle) -> f64 {
-    let cells = f64::from(puzzle.cell_count());
-    let options = (puzzle.covering.total() as f64 / cells).max(1.001);
-    let size = puzzle.placements.total() as f64 / f64::from(puzzle.placement_count());
+/// About how many bits the problem's count has, from the Bethe approximation.
+pub fn count_bits(problem: &Problem) -> f64 {
+    let cells = f64::from(problem.item_count());
+    let options = (problem.covering.total() as f64 / cells).max(1.001);
+    let size = problem.placements.total() as f64 / f64::from(problem.placement_count());
     let share = 1.0 / options;
     let entropy = -share * libm::log2(share) - (1.0 - share) * libm::log2(1.0 - share);
     (1.25 * (libm::log2(options) - (size - 1.0) / size * options * entropy)).max(0.1) * cells
@@ -96,7 +91,7 @@ impl Frontier {
 
 /// Follows the frontiers of a plan's tables.
 struct Walk<'a> {
-    puzzle: &'a Puzzle,
+    problem: &'a Problem,
     /// For the open cells of the table being swept; zero elsewhere.
     laid: Vec<u32>,
     estimate: Estimate,
@@ -117,12 +112,12 @@ impl Walk<'_> {
         ranges: impl Iterator<Item = Range<u32>>,
         mut after: impl FnMut(&mut Self, u32, usize),
     ) {
-        let puzzle = self.puzzle;
+        let problem = self.problem;
         table.cells.iter().for_each(|&(cell, laid)| self.laid[cell as usize] = laid);
         let mut open = table.cells.len();
         for range in ranges {
-            for &cell in range.flat_map(|placement| &puzzle.placements[placement]) {
-                let (laid, all) = (&mut self.laid[cell as usize], puzzle.covering[cell].len() as u32);
+            for &cell in range.flat_map(|placement| &problem.placements[placement]) {
+                let (laid, all) = (&mut self.laid[cell as usize], problem.covering[cell].len() as u32);
                 if *laid == 0 {
                     table.cells.push((cell, 0));
                 }
@@ -134,16 +129,26 @@ impl Walk<'_> {
         }
         table.cells.retain(|(cell, laid)| {
             *laid = std::mem::take(&mut self.laid[*cell as usize]);
-            *laid < puzzle.covering[*cell].len() as u32
+            *laid < problem.covering[*cell].len() as u32
         });
         table.cells.sort_unstable();
     }
 }
 
+/// The most states that the estimate gives a table while it lays `placements`, from nothing.
+pub fn peak_states(problem: &Problem, placements: impl Iterator<Item = u32>) -> f64 {
+    let mut walk = Walk { problem, laid: vec![0; problem.item_count() as usize], estimate: Estimate::default() };
+    let mut heaviest = 0;
+    walk.sweep(&mut Frontier::default(), placements.map(|it| it..it + 1), |_, weight, _| {
+        heaviest = weight.max(heaviest)
+    });
+    states(heaviest)
+}
+
 /// Fills in the cost of each node, and the plan's estimate.
 pub fn annotate(plan: &mut Plan) {
-    let puzzle = &plan.puzzle;
-    let mut walk = Walk { puzzle, laid: vec![0; puzzle.cell_count() as usize], estimate: Estimate::default() };
+    let problem = &plan.problem;
+    let mut walk = Walk { problem, laid: vec![0; problem.item_count() as usize], estimate: Estimate::default() };
     let mut stack: Vec<Frontier> = Vec::new();
     for node in &mut plan.nodes {
         let mut table = Frontier::default();
@@ -152,23 +157,23 @@ pub fn annotate(plan: &mut Plan) {
             Kind::Sweep(steps) | Kind::Fold(steps) => {
                 table = stack.pop().expect("a table to sweep");
                 if let Kind::Fold(_) = node.kind {
-                    node.cost += 2.0 * JOINED_STATE * states(table.weight);
+                    node.cost += 2.0 * costs::JOIN_STATE * states(table.weight);
                 }
                 let ranges = plan.steps[steps.clone()].iter().map(|step| step.placements.clone());
                 walk.sweep(&mut table, ranges, |walk, weight, open| {
-                    node.cost += STEP * walk.note(weight, open) + 200.0
+                    node.cost += costs::STATE_STEP * walk.note(weight, open) + costs::STEP
                 });
             }
             Kind::Join => {
                 let (right, left) = stack.pop().zip(stack.pop()).expect("two tables to join");
-                table.merge(&left.cells, &right.cells, |cell| puzzle.covering[cell].len() as u32);
+                table.merge(&left.cells, &right.cells, |cell| problem.covering[cell].len() as u32);
                 let out = walk.note(table.weight, table.cells.len());
-                node.cost = join_cost(states(left.weight), states(right.weight), out) + 3000.0;
+                node.cost = join_cost(states(left.weight), states(right.weight), out) + costs::JOIN;
             }
             Kind::Packed(blocks) => {
                 walk.sweep(&mut table, std::iter::once(node.placements.clone()), |_, _, _| ());
                 walk.note(table.weight, blocks.slots());
-                let bits = count_bits(puzzle) * node.placements.len() as f64 / f64::from(puzzle.placement_count());
+                let bits = count_bits(problem) * node.placements.len() as f64 / f64::from(problem.placement_count());
                 node.cost = blocks.cost(bits, table.cells.len());
             }
         }

@@ -1,68 +1,75 @@
 //! The plain sweep, row by row or column by column, and its folded form.
 
-use super::{Plan, draft::Draft};
-use crate::board::Symmetry;
-use crate::puzzle::{Lists, Puzzle};
+use super::{Plan, draft::Draft, estimate};
+use crate::problem::{Lists, Problem};
 
-/// The order in which a sweep meets the cells.
+/// The order in which a sweep meets the items.
 pub struct Line {
-    /// Each cell's place in that order.
-    ranks: Vec<u32>,
-}
-
-/// The plan that sweeps a puzzle in reading order.
-pub fn by_rows(puzzle: &Puzzle) -> Plan {
-    Line::new(puzzle, false, false).plan(puzzle)
+    /// Each item's place in that order.
+    pub ranks: Vec<u32>,
 }
 
 impl Line {
-    pub fn new(puzzle: &Puzzle, by_columns: bool, backwards: bool) -> Self {
-        let mut cells: Vec<_> = (0..puzzle.cell_count()).collect();
-        if by_columns {
-            cells.sort_by_key(|&cell| puzzle.place(cell).1);
+    /// Layer by layer, and row by row.
+    pub const READING_ORDER: [usize; 3] = [0, 1, 2];
+
+    /// The sweep that moves most slowly along the first of `axes`, and fastest along the last.
+    pub fn new(problem: &Problem, axes: [usize; 3], backwards: bool) -> Self {
+        let mut items: Vec<_> = (0..problem.item_count()).collect();
+        if axes != Self::READING_ORDER {
+            items.sort_by_key(|&item| axes.map(|axis| problem.items[item as usize].place[axis]));
         }
         if backwards {
-            cells.reverse();
+            items.reverse();
         }
-        let mut ranks = vec![0; cells.len()];
-        cells.iter().zip(0..).for_each(|(&cell, rank)| ranks[cell as usize] = rank);
+        let mut ranks = vec![0; items.len()];
+        items.iter().zip(0..).for_each(|(&item, rank)| ranks[item as usize] = rank);
         Self { ranks }
     }
 
+    pub fn in_reading_order(problem: &Problem) -> Self {
+        Self::new(problem, Self::READING_ORDER, false)
+    }
+
+    /// The most states that the estimate gives this sweep before it reaches `rank`.
+    pub fn estimated_states(&self, problem: &Problem, rank: u32) -> f64 {
+        estimate::peak_states(problem, self.by_first_item(problem).iter().take(rank as usize).flatten().copied())
+    }
+
     /// The ranks of a placement's first and last cells.
-    fn span(&self, cells: &[u32]) -> (u32, u32) {
+    pub fn span(&self, cells: &[u32]) -> (u32, u32) {
         let ranks = cells.iter().map(|&cell| self.ranks[cell as usize]);
         ranks.fold((u32::MAX, 0), |(first, last), rank| (first.min(rank), last.max(rank)))
     }
 
-    /// The placements, ordered by their first cells.
-    fn order(&self, puzzle: &Puzzle) -> Vec<u32> {
-        let firsts = puzzle.placements.iter().map(|cells| self.span(cells).0);
-        Lists::gather(self.ranks.len(), firsts.zip(0..)).iter().flatten().copied().collect()
+    /// For each rank, the placements that start there.
+    pub fn by_first_item(&self, problem: &Problem) -> Lists {
+        let firsts = problem.placements.iter().map(|cells| self.span(cells).0);
+        Lists::gather(self.ranks.len(), firsts.zip(0..))
     }
 
-    pub fn plan(&self, puzzle: &Puzzle) -> Plan {
+    fn order(&self, problem: &Problem) -> Vec<u32> {
+        self.by_first_item(problem).iter().flatten().copied().collect()
+    }
+
+    pub fn plan(&self, problem: &Problem) -> Plan {
         let mut draft = Draft::default();
         draft.start();
-        draft.lay(self.order(puzzle));
-        draft.finish(puzzle)
+        draft.lay(self.order(problem));
+        draft.finish(problem)
     }
 
     /// The plan that sweeps one half and lets it serve twice, if a half turn maps every placement
     /// onto one of the same tile.
-    pub fn folded_plan(&self, puzzle: &Puzzle) -> Option<Plan> {
-        let images = puzzle.placement_images(&puzzle.cell_images(Symmetry::HALF_TURN)?)?;
-        let keeps_tiles = (0..puzzle.placement_count()).all(|it| puzzle.tiles[it] == puzzle.tiles[images[it as usize]]);
-        if puzzle.is_quotient || !(keeps_tiles || puzzle.quota.is_empty()) {
-            return None;
-        }
+    pub fn folded_plan(&self, problem: &Problem) -> Option<Plan> {
+        let images = problem.reversal()?.placements;
         // Of each pair of images, the one whose centre comes first goes in the swept half.
         let centre = |placement: u32| {
-            let (first, last) = self.span(&puzzle.placements[placement]);
+            let (first, last) = self.span(&problem.placements[placement]);
             (first + last, placement)
         };
         let (mut half, mut middle, mut image) = (Vec::new(), Vec::new(), Vec::new());
-        for placement in self.order(puzzle) {
+        for placement in self.order(problem) {
             match centre(placement).cmp(&centre(images[placement as usize])) {
                 std::cmp::Ordering::Less => half.push(placement),
                 std::cmp::Ordering::Equal => middle.push(placement),
@@ -73,11 +80,6 @@ impl Line {
         draft.start();
         draft.lay(half);
         draft.fold(middle, image);
-        Some(draft.finish(puzzle))
+        Some(draft.finish(problem))
     }
-}
-
-#[cfg(test)]
-pub fn folded_by_rows(puzzle: &Puzzle) -> Option<Plan> {
-    Line::new(puzzle, false, false).folded_plan(puzzle)
 }

@@ -5,7 +5,6 @@
 //! if placements both inside and outside that range cover it. A key has a bit for each open cell.
 
 mod blocks;
-mod choose;
 mod draft;
 mod estimate;
 mod growth;
@@ -16,22 +15,23 @@ mod tree;
 mod validate;
 
 pub use blocks::{Blocks, Gate, corner};
-pub use choose::{Engine, Style, choose};
 pub use estimate::{Estimate, count_bits};
 pub use growth::state_bias;
-pub use line::by_rows;
-pub use rooms::largest_open_square;
+pub use line::Line;
 #[cfg(test)]
-pub use {line::folded_by_rows, tree::random_plan};
+pub use tree::random_plan;
+pub use tree::{TreeSearch, in_pieces, is_long};
 
-use crate::puzzle::Puzzle;
+use crate::problem::Problem;
 use std::ops::Range;
 
 pub struct Plan {
-    pub puzzle: Puzzle,
+    pub problem: Problem,
     pub nodes: Vec<Node>,
     pub steps: Vec<Step>,
     pub estimate: Estimate,
+    /// Whether packed areas meet in the middle, rather than being swept from end to end.
+    pub meets: bool,
 }
 
 pub struct Node {
@@ -68,10 +68,18 @@ pub struct Step {
 }
 
 impl Plan {
+    /// The plan that counts all of `problem` on the packed table, if its placements suit that.
+    pub fn packed(problem: &Problem, by_columns: bool) -> Option<Self> {
+        let (blocks, order) = Blocks::new(problem, &Vec::from_iter(0..problem.placement_count()), by_columns)?;
+        let mut draft = draft::Draft::default();
+        draft.packed(blocks, &order);
+        Some(draft.finish(problem))
+    }
+
     /// The open cells of a table that has laid `placements`, in rising order.
     pub fn open_cells(&self, placements: &Range<u32>) -> Vec<u32> {
-        let touched = placements.clone().flat_map(|placement| &self.puzzle.placements[placement]);
-        let mut cells: Vec<_> = touched.copied().filter(|&cell| !self.puzzle.is_closed(cell, placements)).collect();
+        let touched = placements.clone().flat_map(|placement| &self.problem.placements[placement]);
+        let mut cells: Vec<_> = touched.copied().filter(|&cell| !self.problem.is_closed(cell, placements)).collect();
         cells.sort_unstable();
         cells.dedup();
         cells

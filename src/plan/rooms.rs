@@ -1,14 +1,18 @@
 //! Finds the open rooms of a ragged board.
 
 use super::Blocks;
-use crate::board::{Board, Bounds};
-use crate::puzzle::Puzzle;
+use crate::board::Board;
+use crate::grid::Bounds;
+use crate::problem::Problem;
 use std::collections::BTreeMap;
 
 /// Smaller rooms are as quick on the hashed table.
 const MIN_SIDE: usize = 13;
 /// A room is counted once for each state of its doors, so it may have only this many door cells.
 const MAX_DOORS: usize = 10;
+
+/// The most cells that all searches for a room read together.
+const MAX_SEARCHED_CELLS: usize = 4_000_000;
 
 /// An area for the packed table, inside a larger plan.
 pub struct Room {
@@ -18,37 +22,23 @@ pub struct Room {
     pub doors: Vec<u32>,
 }
 
-/// The largest square of free cells.
-pub fn largest_open_square(board: &Board) -> Bounds {
-    let (mut sides, mut best) = (vec![0; board.width() + 1], Bounds::default());
-    for row in 0..board.height() {
-        let mut diagonal = 0;
-        for column in 0..board.width() {
-            let side =
-                if board.is_free(row, column) { 1 + sides[column].min(sides[column + 1]).min(diagonal) } else { 0 };
-            diagonal = std::mem::replace(&mut sides[column + 1], side);
-            if side > best.width {
-                best = Bounds { top: row + 1 - side, left: column + 1 - side, height: side, width: side };
-            }
-        }
-    }
-    best
-}
-
 /// The rooms that are wide, have few doors, and share no placement.
-pub fn find(puzzle: &Puzzle) -> Vec<Room> {
-    let bounds = puzzle.bounds(0..puzzle.cell_count());
+pub fn find(problem: &Problem) -> Vec<Room> {
+    let bounds = problem.bounds(0..problem.item_count());
+    if !problem.is_flat() || !problem.quota.is_empty() || bounds.height * bounds.width > MAX_SEARCHED_CELLS {
+        return Vec::new();
+    }
     let mut free = vec![false; bounds.height * bounds.width];
     let inside = |cell| {
-        let (row, column) = puzzle.place(cell);
+        let (row, column) = problem.place(cell);
         (row - bounds.top, column - bounds.left)
     };
-    (0..puzzle.cell_count()).map(inside).for_each(|(row, column)| free[row * bounds.width + column] = true);
-    let (mut rooms, mut taken) = (Vec::new(), vec![false; puzzle.placements.len()]);
+    (0..problem.item_count()).map(inside).for_each(|(row, column)| free[row * bounds.width + column] = true);
+    let (mut rooms, mut taken) = (Vec::new(), vec![false; problem.placements.len()]);
     // Each search reads the whole board, so their number is bounded.
-    for _ in 0..(4_000_000 / free.len()).min(64) {
+    for _ in 0..(MAX_SEARCHED_CELLS / free.len()).min(64) {
         let board = Board::build(bounds.height, bounds.width, |row, column| free[row * bounds.width + column]);
-        let seed = largest_open_square(&board);
+        let seed = board.largest_open_square();
         if seed.width < MIN_SIDE / 2 {
             break;
         }
@@ -58,10 +48,10 @@ pub fn find(puzzle: &Puzzle) -> Vec<Room> {
         if area.height.min(area.width) < MIN_SIDE {
             continue;
         }
-        let touches = |&placement: &u32| puzzle.placements[placement].iter().any(|&cell| area.contains(inside(cell)));
+        let touches = |&placement: &u32| problem.placements[placement].iter().any(|&cell| area.contains(inside(cell)));
         let placements: Vec<_> =
-            (0..puzzle.placement_count()).filter(|&it| !taken[it as usize]).filter(touches).collect();
-        if let Some(room) = room(puzzle, &placements) {
+            (0..problem.placement_count()).filter(|&it| !taken[it as usize]).filter(touches).collect();
+        if let Some(room) = room(problem, &placements) {
             placements.iter().for_each(|&placement| taken[placement as usize] = true);
             rooms.push(room);
         }
@@ -90,15 +80,15 @@ fn grow(board: &Board, mut area: Bounds) -> Bounds {
     }
 }
 
-fn room(puzzle: &Puzzle, placements: &[u32]) -> Option<Room> {
+fn room(problem: &Problem, placements: &[u32]) -> Option<Room> {
     let mut laid = BTreeMap::new();
-    placements.iter().flat_map(|&it| &puzzle.placements[it]).for_each(|&cell| *laid.entry(cell).or_insert(0) += 1);
-    let bounds = puzzle.bounds(laid.keys().copied());
+    placements.iter().flat_map(|&it| &problem.placements[it]).for_each(|&cell| *laid.entry(cell).or_insert(0) += 1);
+    let bounds = problem.bounds(laid.keys().copied());
     let doors: Vec<_> =
-        laid.into_iter().filter(|&(cell, laid)| laid < puzzle.covering[cell].len()).map(|(cell, _)| cell).collect();
+        laid.into_iter().filter(|&(cell, laid)| laid < problem.covering[cell].len()).map(|(cell, _)| cell).collect();
     if doors.is_empty() || doors.len() > MAX_DOORS {
         return None;
     }
-    let (blocks, placements) = Blocks::new(puzzle, placements, bounds.height < bounds.width)?;
+    let (blocks, placements) = Blocks::new(problem, placements, bounds.height < bounds.width)?;
     Some(Room { blocks, placements, doors })
 }

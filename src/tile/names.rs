@@ -1,6 +1,7 @@
 //! The tiles and families that have names.
 
-use super::{Orientations, Shape};
+use super::shape::{Orientations, Shape};
+use crate::grid::Grid;
 
 /// Each tile as its upright letter.
 pub const TILES: [(&str, &str); 23] = [
@@ -29,28 +30,131 @@ pub const TILES: [(&str, &str); 23] = [
     ("Z5", "##./.#./.##"),
 ];
 
-const FAMILIES: [(&str, usize); 4] = [("trominoes", 3), ("tetrominoes", 4), ("pentominoes", 5), ("hexominoes", 6)];
+/// The seven pieces of the Soma cube. The last three are not flat.
+const SOMA: [(&str, &str); 7] = [
+    ("L3", "#./##"),
+    ("L4", "#./#./##"),
+    ("T4", "###/.#."),
+    ("S4", ".##/##."),
+    ("A", "##/#.|../#."),
+    ("B", "##/#.|.#/.."),
+    ("P", "##/#.|#./.."),
+];
 
-pub fn tile(name: &str) -> Option<(String, Shape)> {
-    let name = if name.eq_ignore_ascii_case("V3") { "L3" } else { name };
-    let (name, drawing) = TILES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-    Some((name.to_string(), Shape::drawn(drawing)))
+/// The connected shapes of one area, by their plural and singular names.
+const FAMILIES: [(&str, &str, Grid, usize); 19] = [
+    ("trominoes", "tromino", Grid::Square, 3),
+    ("tetrominoes", "tetromino", Grid::Square, 4),
+    ("pentominoes", "pentomino", Grid::Square, 5),
+    ("hexominoes", "hexomino", Grid::Square, 6),
+    ("heptominoes", "heptomino", Grid::Square, 7),
+    ("octominoes", "octomino", Grid::Square, 8),
+    ("tricubes", "tricube", Grid::Cube, 3),
+    ("tetracubes", "tetracube", Grid::Cube, 4),
+    ("pentacubes", "pentacube", Grid::Cube, 5),
+    ("dihexes", "dihex", Grid::Hex, 2),
+    ("trihexes", "trihex", Grid::Hex, 3),
+    ("tetrahexes", "tetrahex", Grid::Hex, 4),
+    ("pentahexes", "pentahex", Grid::Hex, 5),
+    ("lozenges", "lozenge", Grid::Triangle, 2),
+    ("triamonds", "triamond", Grid::Triangle, 3),
+    ("tetriamonds", "tetriamond", Grid::Triangle, 4),
+    ("pentiamonds", "pentiamond", Grid::Triangle, 5),
+    ("hexiamonds", "hexiamond", Grid::Triangle, 6),
+    ("heptiamonds", "heptiamond", Grid::Triangle, 7),
+];
+
+/// What a name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Tile(&'static str, &'static str),
+    /// Height and width.
+    Rectangle(usize, usize),
+    Family(&'static str, Grid, usize),
+    Soma,
+    Fitting(Fitting),
 }
 
-/// The members of a family that are distinct under `rule`. One that no name reaches under that
-/// rule goes by its drawing.
-pub fn family(name: &str, rule: Orientations) -> Option<Vec<(String, Shape)>> {
-    let &(_, area) = FAMILIES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-    let mut unclaimed = Shape::all(area);
-    let named = TILES.iter().map(|(name, drawing)| (name.to_string(), Shape::drawn(drawing)));
+/// A family whose members depend on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fitting {
+    Squares,
+    Rectangles,
+}
+
+pub fn meaning(name: &str) -> Option<Meaning> {
+    let name = name.to_lowercase();
+    let name = match name.as_str() {
+        "v3" => "l3",
+        "dominoes" => "domino",
+        "monominoes" => "monomino",
+        "soma" => return Some(Meaning::Soma),
+        "squares" => return Some(Meaning::Fitting(Fitting::Squares)),
+        "rectangles" => return Some(Meaning::Fitting(Fitting::Rectangles)),
+        name => name,
+    };
+    if let Some(&(name, drawing)) = TILES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        return Some(Meaning::Tile(name, drawing));
+    } else if let Some(&(_, singular, grid, area)) = FAMILIES.iter().find(|it| name == it.0 || name == it.1) {
+        return Some(Meaning::Family(singular, grid, area));
+    }
+    let (height, width) = name.strip_prefix('i').map(|length| (length, "1")).or(name.split_once(['x', '×']))?;
+    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
+    Some(Meaning::Rectangle(side(height)?, side(width)?))
+}
+
+impl Meaning {
+    /// The grid that it belongs to; `None` if it means the same on all.
+    pub fn grid(self) -> Option<Grid> {
+        match self {
+            Self::Tile("monomino" | "domino", _) => None,
+            Self::Family(_, grid, _) => Some(grid),
+            Self::Soma => Some(Grid::Cube),
+            _ => Some(Grid::Square),
+        }
+    }
+}
+
+pub fn soma() -> Vec<(String, Shape)> {
+    SOMA.map(|(name, drawing)| (name.into(), Shape::drawn(Grid::Cube, drawing))).into()
+}
+
+/// The shapes of `area` cells on `grid` that are distinct under `rule`. One that no name reaches
+/// under that rule goes by its drawing, or by the family's `name` if it is the only one.
+pub fn family(name: &str, grid: Grid, area: usize, rule: Orientations) -> Vec<(String, Shape)> {
+    let mut unclaimed = Shape::all(grid, area);
+    let named = TILES.iter().filter(|_| matches!(grid, Grid::Square | Grid::Cube));
+    let named = named.map(|(name, drawing)| (name.to_string(), Shape::drawn(grid, drawing)));
     let mut members: Vec<_> = named.chain(unclaimed.iter().map(|shape| (shape.to_string(), shape.clone()))).collect();
-    members.retain(|(_, shape)| shape.images(rule).iter().filter(|image| unclaimed.remove(image)).count() > 0);
-    Some(members)
+    members.retain(|(_, shape)| {
+        unclaimed.contains(shape) && shape.images(grid, rule).iter().filter(|image| unclaimed.remove(image)).count() > 0
+    });
+    if let [only] = &mut members[..] {
+        only.0 = name.into();
+    }
+    members
 }
 
-/// The known name that is most like `name`.
-pub fn nearest(name: &str) -> &'static str {
-    let known = TILES.iter().map(|tile| tile.0).chain(FAMILIES.iter().map(|family| family.0));
-    let distance = |known: &&str| strsim::damerau_levenshtein(&known.to_lowercase(), &name.to_lowercase());
-    known.min_by_key(distance).expect("there are names")
+/// The name of a rectangle: that of the named tile with its shape, or else its sides.
+pub fn rectangle(height: usize, width: usize) -> (String, Shape) {
+    let shape = Shape::rectangle(height, width);
+    let known = TILES.iter().find(|(_, drawing)| shape.cells().len() <= 5 && shape.to_string() == *drawing);
+    let sides = if width == 1 { format!("I{height}") } else { format!("{height}x{width}") };
+    (known.map_or(sides, |(name, _)| name.to_string()), shape)
+}
+
+/// What to try in place of an unknown `name`.
+pub fn advice(name: &str) -> String {
+    let name = name.to_lowercase();
+    let has_letter = |known: &&str| known.len() == 2 && name.len() == 1 && known.to_lowercase().starts_with(&name);
+    let lettered = Vec::from_iter(TILES.iter().map(|tile| tile.0).filter(has_letter));
+    if !lettered.is_empty() {
+        return format!("add its number of cells: {}", lettered.join(", "));
+    }
+    let families = FAMILIES.iter().map(|family| family.0).chain(["soma", "squares", "rectangles"]);
+    let distance = |known: &&str| strsim::damerau_levenshtein(&known.to_lowercase(), &name);
+    match TILES.iter().map(|tile| tile.0).chain(families).min_by_key(distance) {
+        Some(nearest) if 4 * distance(&nearest) <= nearest.len() => format!("did you mean `{nearest}`?"),
+        _ => "`boardcover tiles` lists the names".into(),
+    }
 }

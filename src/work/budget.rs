@@ -1,9 +1,9 @@
 //! One memory budget, shared by all threads.
 
+use super::machine::available_memory;
 use crate::error::{Error, Result};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Any machine has this much, so small jobs need not ask the system.
 const SURELY_AVAILABLE: u64 = 4 << 20;
@@ -13,22 +13,33 @@ const SURELY_AVAILABLE: u64 = 4 << 20;
 pub struct Budget {
     limit: OnceLock<u64>,
     used: AtomicU64,
+    peak: AtomicU64,
 }
 
 impl Budget {
     /// A budget of `bytes`, or of what is available if that is less.
     pub fn with_limit(bytes: u64) -> Self {
-        let limit = if bytes <= SURELY_AVAILABLE { bytes } else { bytes.min(available()) };
-        Self { limit: limit.into(), used: AtomicU64::new(0) }
+        let limit = if bytes <= SURELY_AVAILABLE { bytes } else { bytes.min(available_memory()) };
+        Self { limit: limit.into(), ..Self::default() }
+    }
+
+    pub fn peak(&self) -> u64 {
+        self.peak.load(Relaxed)
     }
 
     pub fn limit(&self) -> u64 {
-        *self.limit.get_or_init(|| available() / 8 * 7)
+        *self.limit.get_or_init(|| available_memory() / 8 * 7)
     }
 
     /// Whether `bytes` would fit if nothing else were held.
     pub fn allows(&self, bytes: u64) -> bool {
         (bytes <= SURELY_AVAILABLE && self.limit.get().is_none()) || bytes <= self.limit()
+    }
+
+    /// The bytes that are not held, up to `wanted`.
+    pub fn room_for(&self, wanted: u64) -> u64 {
+        let used = self.used();
+        if self.allows(used.saturating_add(wanted)) { wanted } else { self.limit().saturating_sub(used) }
     }
 
     pub fn used(&self) -> u64 {
@@ -78,7 +89,10 @@ impl Lease<'_> {
         let budget = self.budget;
         let take = |used: u64| Some(used.saturating_add(more)).filter(|&total| budget.allows(total));
         match budget.used.fetch_update(Relaxed, Relaxed, take) {
-            Ok(_) => _ = self.bytes.fetch_add(more, Relaxed),
+            Ok(used) => {
+                self.bytes.fetch_add(more, Relaxed);
+                budget.peak.fetch_max(used + more, Relaxed);
+            }
             Err(used) => return Err(budget.refusal(used.saturating_add(more))),
         }
         Ok(())
@@ -89,37 +103,4 @@ impl Drop for Lease<'_> {
     fn drop(&mut self) {
         self.budget.used.fetch_sub(*self.bytes.get_mut(), Relaxed);
     }
-}
-
-/// The least of the machine's free memory, the room in our cgroup, and our resource limits.
-fn available() -> u64 {
-    let limits = [system_room(), resource_limit()];
-    limits.into_iter().flatten().min().unwrap_or(1 << 30)
-}
-
-/// `None` on a system that `sysinfo` does not know.
-fn system_room() -> Option<u64> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory();
-    let in_cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        let limits = system.process(pid)?.cgroup_limits()?;
-        // The cgroup's free figure counts its page cache as used, though the kernel gives that back.
-        Some(limits.total_memory.saturating_sub(limits.rss))
-    });
-    Some(system.available_memory().min(in_cgroup.unwrap_or(u64::MAX))).filter(|&bytes| bytes > 0)
-}
-
-#[cfg(target_os = "linux")]
-fn resource_limit() -> Option<u64> {
-    use rustix::process::{Resource, getrlimit};
-    let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
-    // Stacks and the allocator's arenas take address space that they never touch.
-    limits.into_iter().flatten().min().map(|bytes| bytes / 2)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn resource_limit() -> Option<u64> {
-    None
 }

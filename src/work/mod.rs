@@ -1,6 +1,8 @@
 //! What every running count needs: threads, memory, and someone to report to.
 
 mod budget;
+mod cgroup;
+mod machine;
 mod monitor;
 mod pool;
 

@@ -1,6 +1,7 @@
 //! The threads of a counter.
 
-use crate::error::{Error, Result};
+use super::machine::most_workers;
+use crate::error::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
@@ -8,25 +9,25 @@ use std::sync::{Mutex, OnceLock};
 /// A `rayon` pool that starts only when there is work to share.
 #[derive(Default)]
 pub struct Pool {
+    wanted: Option<usize>,
     size: OnceLock<usize>,
-    threads: OnceLock<Result<ThreadPool>>,
+    threads: OnceLock<Option<ThreadPool>>,
 }
 
 impl Pool {
     pub fn with_size(size: usize) -> Self {
-        Self { size: size.into(), threads: OnceLock::new() }
+        Self { wanted: Some(size), ..Self::default() }
     }
 
     pub fn size(&self) -> usize {
-        *self.size.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        *self.size.get_or_init(|| self.wanted.unwrap_or_else(cores).min(most_workers()))
     }
 
-    pub fn threads(&self) -> Result<&ThreadPool> {
-        let start = || {
-            let pool = ThreadPoolBuilder::new().num_threads(self.size()).build();
-            pool.map_err(|error| Error::Limit(format!("cannot start {} threads: {error}", self.size())))
-        };
-        self.threads.get_or_init(start).as_ref().map_err(Clone::clone)
+    /// `None` if the calling thread is to do all the work: it is the only one, or no other starts.
+    pub fn threads(&self) -> Option<&ThreadPool> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.size()).build().ok();
+        self.threads.get_or_init(|| (self.size() > 1).then(start).flatten()).as_ref()
     }
 
     /// Hands out `items` to one worker per thread, or to a single one unless `parallel`, and
@@ -51,10 +52,10 @@ impl Pool {
             }
             Ok(state)
         };
-        if workers == 1 {
-            return Ok(vec![worker(0)?]);
+        match (workers > 1).then(|| self.threads()).flatten() {
+            Some(threads) => threads.install(|| (0..workers).into_par_iter().map(worker).collect()),
+            None => Ok(vec![worker(0)?]),
         }
-        self.threads()?.install(|| (0..workers).into_par_iter().map(worker).collect())
     }
 
     /// Maps `items` in order, on all threads if `parallel`.

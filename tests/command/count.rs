@@ -22,6 +22,8 @@ fn bad_usage_exits_with_2() {
         "--rect 3",
         "--threads 0",
         "--memory lots",
+        "--memory 4",
+        "--mod 2^64",
         "--rect 3x3 file",
         "show --rect 2x3 --mod 5",
         "series --width 3",
@@ -48,7 +50,7 @@ fn cases_run_on_across_files_and_past_a_bad_one() {
 fn a_refusal_costs_no_other_board_its_answer() {
     let input = format!("...\n...\n\n{}\n...\n...\n", format!("{}\n", ".".repeat(36)).repeat(36));
     run("--memory 20M", input.clone()).is(3, "2\n?\n2\n", &["case 2", "memory"]);
-    run("--memory 1", input.clone()).is(3, "2\n?\n2\n", &["case 2"]);
+    run("--memory 1B", input.clone()).is(3, "2\n?\n2\n", &["case 2"]);
     run("--memory 20M", input.clone() + "\n.x").is(2, "2\n?\n2\n", &["case 2", "case 4"]);
     let refused = &run("--memory 20M --json", input).json()[1];
     assert!(refused["count"].is_null() && refused["error"].is_string());

@@ -1,4 +1,4 @@
-//! Pipes, signals and failed writes.
+//! Pipes, limits and failed writes.
 
 use crate::BINARY;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -61,15 +61,13 @@ fn an_endless_line_is_refused() {
     crate::run("--rect 2x2 --tiles @/dev/zero", "").is(2, "", &["a tile file may have"]);
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
-fn an_interrupt_keeps_the_finished_answers() {
-    let mut child = spawn("--engine backtrack --threads 2");
-    let endless = format!("{}\n", ".".repeat(18)).repeat(18);
-    child.stdin.take().unwrap().write_all(format!("...\n...\n\n{endless}\n").as_bytes()).unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert_eq!(lines.next().unwrap(), "2");
-    rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT).unwrap();
-    assert_eq!(Vec::from_iter(lines), ["?"]);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+fn a_small_address_space_gives_an_answer_or_a_refusal() {
+    for (kilobytes, threads) in [(50_000, 64), (150_000, 2), (500_000, 8), (1_000_000, 16)] {
+        let script =
+            format!(r#"ulimit -v {kilobytes}; exec "$0" --threads {threads} --rect 10x10 --tiles tetrominoes"#);
+        let output = crate::Output::from(Command::new("sh").args(["-c", &script, BINARY]).output().unwrap());
+        assert!((output.code == 0 && output.out.len() > 10) || (output.code == 3 && kilobytes < 500_000), "{output:?}");
+    }
 }

@@ -1,9 +1,15 @@
 //! The command, through the real binary.
 
+#[path = "../support/boards.rs"]
+#[allow(dead_code)]
+mod boards;
+mod cases;
 mod count;
 mod faults;
 mod input;
 mod others;
+#[cfg(target_os = "linux")]
+mod signals;
 #[cfg(unix)]
 mod stress;
 
@@ -23,9 +29,14 @@ fn run(args: &str, input: impl Into<Vec<u8>>) -> Output {
 }
 
 fn run_with<'a>(args: impl IntoIterator<Item = &'a str>, input: impl Into<Vec<u8>>) -> Output {
-    let output = assert_cmd::Command::new(BINARY).args(args).write_stdin(input).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Output { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    assert_cmd::Command::new(BINARY).args(args).write_stdin(input).output().unwrap().into()
+}
+
+impl From<std::process::Output> for Output {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    }
 }
 
 impl Output {

@@ -107,5 +107,23 @@ fn generated_input_is_seeded_varied_and_within_the_limits() {
 fn tiles_completions_and_the_man_page_are_written() {
     assert_eq!(run("tiles --json", "").json().len(), 23);
     assert!(run("completions bash", "").out.contains("--antidiagonals"));
+    assert!(run("man", "").out.contains(".B boardcover series"));
     assert!(run("man", "").out.contains(r"\-\-antidiagonals"));
+}
+
+#[test]
+fn a_b_file_ends_at_its_first_refusal() {
+    let output = run("table --antidiagonals 60 --memory 1M --mod 1000", "");
+    assert!(output.code == 3 && !output.out.contains('?'), "{output:?}");
+    assert!(output.out.lines().zip(0..).all(|(line, index)| line.starts_with(&format!("{index} "))));
+}
+
+#[test]
+fn a_board_past_the_limit_costs_no_later_board_its_answer() {
+    let huge = format!("{}\n", ".".repeat(10_001)).repeat(10_000);
+    run("", format!("3\n2 3\n...\n...\n10000 10001\n{huge}1 1\n#\n")).is(
+        3,
+        "2\n?\n1\n",
+        &["case 2", "100000000 cells"],
+    );
 }

@@ -18,7 +18,13 @@ fn a_right_solution_passes_and_common_faults_are_shrunk() {
     assert!(built.unwrap().success());
     let solution = solution.to_str().unwrap();
     stress(&[], &[solution]).is(0, "", &["no difference"]);
-    for fault in ["missing-orientation", "wrong-offset", "stale-state", "swapped-sizes", "case-index"] {
+    stress(&["--rounds", "2"], &[solution, "empty-is-0"]).is(0, "", &["prints 0 for a board with no free cell"]);
+    stress(&["--rounds", "30", "--mod", "256"], &[solution, "modulo-256"]).is(0, "", &["no difference"]);
+    assert!(stress(&[], &[solution, "modulo-256"]).err.contains("shrunk to 1 case"));
+    assert_eq!(stress(&["--tiles", "domino"], &[solution]).code, 1);
+    let detaching = ["sh", "-c", r#"setsid sleep 2 & exec "$0""#, solution];
+    stress(&["--rounds", "2"], &detaching).is(0, "", &["no difference"]);
+    for fault in ["missing-orientation", "wrong-offset", "stale-state", "swapped-sizes", "case-index", "same-size"] {
         let output = stress(&[], &[solution, fault]);
         assert!(output.code == 1 && output.err.contains("expected") && output.err.contains("received"), "{output:?}");
         let areas: Vec<_> = Reader::new(output.out.as_bytes()).map(|board| board.unwrap().area()).collect();
@@ -43,7 +49,7 @@ fn a_hung_child_is_killed_with_its_children() {
     stress(&["--timeout", "0.05"], &["sh", "-c", script, survivor.to_str().unwrap()]).is(
         1,
         "1\n1 1\n.\n",
-        &["timeout"],
+        &["no wrong answer", "--timeout"],
     );
     std::thread::sleep(std::time::Duration::from_millis(1300));
     assert!(!survivor.exists());

@@ -1,7 +1,7 @@
 //! Counts against the reference, over random boards, tiles and options.
 
 use crate::{boards, puzzles, seeded, tile_sets};
-use boardcover::{Board, Counter, Engine, TileSet, reference};
+use boardcover::{Board, Counter, Engine, Method, TileSet, reference};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use std::cell::Cell;
@@ -13,10 +13,22 @@ fn every_engine_equals_the_reference_and_most_boards_have_a_cover() {
     let check = |(tiles, board): (TileSet, Board)| {
         let expected = reference::count(&board, &tiles);
         covered.set(covered.get() + usize::from(expected > 0));
-        for engine in
-            [Engine::Auto, Engine::Hashed, Engine::Packed].into_iter().filter(|engine| engine.check(&tiles).is_ok())
+        for engine in [Engine::Auto, Engine::Hashed, Engine::Packed, Engine::Plain]
+            .into_iter()
+            .filter(|engine| engine.check(&tiles).is_ok())
         {
-            prop_assert_eq!(Counter::new().tiles(tiles.clone()).engine(engine).count(&board).unwrap(), expected);
+            let counter = Counter::new().tiles(tiles.clone()).engine(engine);
+            let report = counter.report(&board).unwrap();
+            prop_assert_eq!(&report.count, &expected.into());
+            prop_assert_eq!(report.method, counter.explain(&board).unwrap().method);
+            let ran = match report.method {
+                Method::Hashed | Method::Folded | Method::Tree => Engine::Hashed,
+                Method::Packed => Engine::Packed,
+                Method::Plain => Engine::Plain,
+                Method::Pruning if expected < 2 => engine,
+                _ => Engine::Auto,
+            };
+            prop_assert!(engine == Engine::Auto || ran == engine, "{:?} ran {:?}", engine, report.method);
         }
         Ok(())
     };

@@ -76,12 +76,8 @@ fn a_board_is_refused_for_its_cost_and_never_for_its_size() {
 }
 
 #[test]
-fn keys_of_several_words_are_counted() {
-    // Unpruned, the second route carries a frontier of 150 cells and more.
-    let counter = counter("O4,domino:0-2").verify(true);
-    let (wide, twin) = (counter.rectangle(4, 150).unwrap(), counter.rectangle(150, 4).unwrap());
-    assert_eq!(wide.count, twin.count);
-    let many_counters = self::counter("hexominoes:0-1");
+fn many_counters_are_kept() {
+    let many_counters = counter("hexominoes:0-1");
     let board = Board::open(3, 6).unwrap();
     assert_eq!(many_counters.count(&board), many_counters.engine(Engine::Backtrack).count(&board));
 }

@@ -4,6 +4,7 @@
 mod boards;
 mod counting;
 mod covers;
+mod drawings;
 mod known_counts;
 mod series;
 mod specs;

@@ -48,12 +48,15 @@ fn a_chiral_tile_is_never_mirrored_by_the_direction_of_the_sweep() {
 #[test]
 fn faults_are_marked_and_explained() {
     for (spec, column, cause) in [
-        ("L3,pentomino", 4, "did you mean `pentominoes`"),
+        ("L3,pentominos", 4, "did you mean `pentominoes`"),
+        ("tetris", 1, "lists the names"),
+        ("L", 1, "L3, L4, L5"),
+        ("L3,hexiamonds", 1, "square grid"),
+        (" ##/##", 2, "might be gaps"),
         ("L3,,O4", 4, "expected a tile"),
         ("L3:x", 4, "expected copies"),
         ("L3:99999999999999999999", 4, "expected copies"),
         ("L3:5-2", 4, "range"),
-        ("O4,#./.#", 4, "connected"),
         ("##/#x", 5, "unexpected character"),
         ("..", 1, "no cell"),
         ("@no-such-file", 1, "cannot read"),
@@ -77,7 +80,9 @@ fn tile_files_are_read_as_people_save_them() {
     ] {
         assert_eq!(read(text).unwrap(), clean, "{text:?}");
     }
-    for (text, line) in [("", 1), ("name\n", 1), (" #\n###", 2), ("# #\n###", 1), ("a\n##\nb\n#", 3), ("#x\n##", 1)] {
+    for (text, line) in
+        [("", 1), ("name\n", 1), ("11\n10", 1), ("L\nXX\nX", 1), ("ABA\nBBB", 1), ("a\n##\nb\n#", 3), ("#x\n##", 1)]
+    {
         assert_eq!(read(text).unwrap_err().fault.line, line, "{text:?}");
     }
 }

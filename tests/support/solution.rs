@@ -30,7 +30,7 @@ fn main() {
         "wrong-offset" => shapes[0][1] = (0, -1),
         _ => {}
     }
-    let (mut free, mut area) = ([[false; 64]; 64], 0);
+    let (mut free, mut area, mut by_size) = ([[false; 64]; 64], 0, std::collections::HashMap::new());
     for case in 0..words.next().unwrap().parse().unwrap() {
         let [height, width]: [usize; 2] = [(); 2].map(|()| words.next().unwrap().parse().unwrap());
         area *= usize::from(fault == "stale-state");
@@ -41,6 +41,12 @@ fn main() {
             }
         }
         let (height, width) = if fault == "swapped-sizes" { (width, height) } else { (height, width) };
-        println!("{}", if area % 3 == 0 { covers(&mut free, height, width, &shapes) } else { 0 });
+        let count = if area % 3 == 0 { covers(&mut free, height, width, &shapes) } else { 0 };
+        let earlier = *by_size.entry((height, width)).or_insert(count);
+        match &*fault {
+            "modulo-256" => println!("{}", count % 256),
+            "same-size" => println!("{earlier}"),
+            _ => println!("{}", if area == 0 && fault == "empty-is-0" { 0 } else { count }),
+        }
     }
 }

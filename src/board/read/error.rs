@@ -14,7 +14,8 @@ pub enum ReadError {
     /// The text is malformed.
     #[error(transparent)]
     Parse(#[from] Box<ParseError>),
-    /// A board has more than [`Board::MAX_CELLS`](crate::Board::MAX_CELLS) cells.
+    /// A board has more than [`Board::MAX_CELLS`](crate::Board::MAX_CELLS) cells. The reader goes on
+    /// with the next board.
     #[error("line {line}: a board may have {} cells, and this one has more", crate::board::Board::MAX_CELLS)]
     TooLarge {
         /// The line on which the limit was passed.
@@ -69,7 +70,7 @@ impl fmt::Display for ParseError {
 
 impl std::error::Error for ParseError {}
 
-/// Text that the reader passed over.
+/// Text that the reader passed over, or that may have been meant otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Note {
@@ -77,6 +78,10 @@ pub enum Note {
     Title(u64),
     /// Other text, starting at this line, followed the last case.
     Trailer(u64),
+    /// The board that starts at this line is drawn in `#` alone, and so has no free cell.
+    OnlyHashes(u64),
+    /// The input declares no cases.
+    NoCases,
 }
 
 impl fmt::Display for Note {
@@ -84,6 +89,10 @@ impl fmt::Display for Note {
         match self {
             Self::Title(line) => write!(f, "line {line} is taken as a title"),
             Self::Trailer(line) => write!(f, "the text from line {line} on follows the last case and is ignored"),
+            Self::OnlyHashes(line) => {
+                write!(f, "the board at line {line} has no free cell; if `#` marks its cells, add --cells '#'")
+            }
+            Self::NoCases => write!(f, "the input declares 0 cases; if it is a board of one cell, add --cells 0"),
         }
     }
 }

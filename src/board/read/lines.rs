@@ -1,5 +1,6 @@
 //! Lines ended by LF, CRLF or CR, from a stream.
 
+use super::scan::skip_blanks;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
@@ -64,7 +65,7 @@ impl<R: Read> Lines<R> {
                 self.take(searched + offset);
                 return Ok(true);
             }
-            self.line = 0..0;
+            self.line = self.unread.start..self.unread.start;
             if self.finished {
                 return Ok(false);
             }
@@ -77,21 +78,48 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    fn refill(&mut self) -> io::Result<()> {
-        let kept = self.unread.len();
-        let was_full = self.unread.end == self.buffer.len();
-        if self.unread.start > 0 {
-            self.buffer.copy_within(self.unread.clone(), 0);
+    /// Finds the first of the coming lines, blank ones apart, for which `judge` has an answer. It
+    /// uses none of them up.
+    pub fn look_ahead<T>(&mut self, mut judge: impl FnMut(&[u8]) -> Option<T>) -> io::Result<Option<T>> {
+        let (mut start, mut searched) = (0, 0);
+        loop {
+            let ahead = &self.buffer[self.unread.clone()];
+            match memchr::memchr2(b'\n', b'\r', &ahead[searched..]) {
+                Some(length) => {
+                    let line = &ahead[start..searched + length];
+                    let answer = (skip_blanks(line, 0) < line.len()).then(|| judge(line)).flatten();
+                    if answer.is_some() {
+                        return Ok(answer);
+                    }
+                    start = searched + length + 1;
+                    searched = start;
+                }
+                None if self.finished || ahead.len() > MAX_LINE => return Ok(None),
+                None => {
+                    searched = ahead.len();
+                    self.refill()?;
+                }
+            }
         }
-        self.unread = 0..kept;
+    }
+
+    /// Reads more, and keeps the current line and all after it.
+    fn refill(&mut self) -> io::Result<()> {
+        let (dropped, kept) = (self.line.start, self.unread.end - self.line.start);
+        let was_full = self.unread.end == self.buffer.len();
+        if dropped > 0 {
+            self.buffer.copy_within(dropped..self.unread.end, 0);
+        }
+        (self.line, self.unread) = (0..self.line.len(), self.unread.start - dropped..kept);
         if was_full && self.buffer.len() < kept + BUFFER / 2 {
             self.buffer.resize(kept + BUFFER, 0);
         }
         match self.source.read(&mut self.buffer[kept..]) {
             Ok(0) => {
                 self.finished = true;
+                let is_unended = self.buffer[self.unread.clone()].last().is_some_and(|last| !b"\r\n".contains(last));
                 self.buffer[kept] = b'\n';
-                self.unread.end += usize::from(kept > 0);
+                self.unread.end += usize::from(is_unended);
             }
             Ok(count) => self.unread.end += count,
             Err(error) if error.kind() == ErrorKind::Interrupted => {}

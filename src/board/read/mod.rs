@@ -1,7 +1,10 @@
 //! Reads boards from text, one at a time: the forms of a file, and what may stand around them.
 
+mod drawing;
 mod error;
+pub(crate) mod layout;
 mod lines;
+mod opening;
 mod rows;
 mod scan;
 
@@ -9,12 +12,26 @@ pub use error::{Note, ParseError, ReadError};
 pub(crate) use scan::is_blank;
 
 use super::Board;
+use crate::grid::Grid;
+use drawing::Style;
 use lines::Lines;
-use scan::Content;
+use scan::{Content, Numbers};
 use std::{io::Read, ops::Range, str::FromStr};
 
-/// A file with more lines than this before its first board is not a file of boards.
-const MAX_TITLE_LINES: u64 = 100;
+/// A board, with the tile that BOARDCOVER2's input draws below it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    /// The board.
+    pub board: Board,
+    /// The tile, as a board whose free cells are the tile's own.
+    pub tile: Option<Box<Board>>,
+}
+
+impl From<Board> for Case {
+    fn from(board: Board) -> Self {
+        Self { board, tile: None }
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Form {
@@ -31,8 +48,9 @@ enum Form {
 
 /// Streams the boards of a text: the judge's form, sizes and rows alone, or bare rows.
 ///
-/// It takes files as people save them: any line ending, a byte-order mark, UTF-16, stray blanks.
-/// It stops after the first error. Time is linear, and memory is that of one board.
+/// It takes files as people save them: any line ending, a byte-order mark, UTF-16, stray blanks,
+/// spreadsheets, and drawings in any one mark. It stops after the first error, except
+/// [`ReadError::TooLarge`]. Time is linear, and memory is that of one board.
 ///
 /// ```
 /// let text = "2\n2 3\n...\n...\n1 2\n#.\n";
@@ -50,6 +68,7 @@ pub struct Reader<R> {
     eager: bool,
     /// The height of the last board and the line that declared it.
     declared: (u64, u64),
+    style: Style,
     notes: Vec<Note>,
 }
 
@@ -57,7 +76,16 @@ impl<R: Read> Reader<R> {
     /// A reader of `source`, which needs no buffering of its own.
     pub fn new(source: R) -> Self {
         let lines = Lines::new(source);
-        Self { lines, at: 0, form: Form::Unknown, case: 0, eager: false, declared: (0, 0), notes: Vec::new() }
+        Self {
+            lines,
+            at: 0,
+            form: Form::Unknown,
+            case: 0,
+            eager: false,
+            declared: (0, 0),
+            style: Style::default(),
+            notes: Vec::new(),
+        }
     }
 
     /// Yields a board as soon as its declared rows are in, as suits a pipe or a terminal.
@@ -66,12 +94,48 @@ impl<R: Read> Reader<R> {
         Self { eager, ..self }
     }
 
+    /// Takes these characters as the cells to cover, and every other one, and every blank or
+    /// missing cell, as blocked. If `?` is among them, it is an optional cell.
+    ///
+    /// ```
+    /// let board = boardcover::Reader::new("1,0\n1,1".as_bytes()).cells("1").next().unwrap()?;
+    /// assert_eq!(board.to_string(), ".#\n..\n");
+    /// # Ok::<(), boardcover::ReadError>(())
+    /// ```
+    pub fn cells(mut self, cells: &str) -> Self {
+        self.style.cells = Some(cells.into());
+        self
+    }
+
+    /// Reads drawings on this grid. Hexagons may be drawn slanted, with a blank between every two.
+    pub fn grid(mut self, grid: Grid) -> Self {
+        self.style.grid = grid;
+        self
+    }
+
     /// The text passed over so far.
     pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 
-    fn board(&mut self) -> Result<Option<Board>, ReadError> {
+    /// The next board, with its tile if the input is BOARDCOVER2's, where the sizes are `H W R C`.
+    pub fn next_case(&mut self) -> Option<Result<Case, ReadError>> {
+        self.advance(true)
+    }
+
+    #[inline]
+    fn advance(&mut self, takes_tiles: bool) -> Option<Result<Case, ReadError>> {
+        if let Form::Finished = self.form {
+            return None;
+        }
+        let case = self.case(takes_tiles).transpose();
+        if !matches!(case, Some(Ok(_) | Err(ReadError::TooLarge { .. }))) {
+            self.form = Form::Finished;
+        }
+        case
+    }
+
+    fn case(&mut self, takes_tiles: bool) -> Result<Option<Case>, ReadError> {
         if let Form::Unknown = self.form {
             self.form = self.opening()?;
         }
@@ -84,11 +148,21 @@ impl<R: Read> Reader<R> {
                     "too few cases: line {line} declares {cases}, but the input ends after {found}"
                 )))
             }
+            (Form::Counted { cases: 0, .. }, None) => {
+                self.notes.push(Note::NoCases);
+                Ok(None)
+            }
             (_, None) => Ok(None),
-            (Form::Bare, _) => self.bare_board().map(Some),
-            (_, Some(Content::Row)) if self.case > 0 => Err(self.extra_row()),
+            (Form::Bare, _) => {
+                self.case += 1;
+                self.bare_board().map(|board| Some(board.into()))
+            }
+            (Form::Counted { cases: 0, line }, _) => Err(self.more_cases(0, line)),
+            (_, Some(content)) if self.case > 0 && self.is_row(content) => Err(self.extra_row()),
             (Form::Counted { cases, .. }, _) if self.case == cases => self.trailer().map(|()| None),
-            (_, Some(Content::Sizes { height, width, end })) => self.sized_board(height, width, end).map(Some),
+            (_, Some(Content::Numbers(sizes))) if (2..=4).contains(&sizes.values().len()) => {
+                self.sized_case(sizes, takes_tiles).map(Some)
+            }
             (Form::Sized, _) => self.trailer().map(|()| None),
             _ => {
                 self.case += 1;
@@ -97,33 +171,47 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Passes over a title and a case count, and tells the form of the file.
-    fn opening(&mut self) -> Result<Form, ReadError> {
-        let mut title: Option<(u64, ReadError)> = None;
-        loop {
-            let content = self.peek()?;
-            let line = self.lines.number;
-            let form = match content {
-                Some(Content::Count { cases, end }) => {
-                    self.at = end;
-                    Form::Counted { cases, line }
-                }
-                Some(Content::Sizes { .. }) => Form::Sized,
-                Some(Content::Text) if title.as_ref().is_none_or(|(first, _)| line < first + MAX_TITLE_LINES) => {
-                    // With no numbers below, this was no title but a bad first row.
-                    let stop = scan::cells(self.lines.current(), self.at, |_| ());
-                    title.get_or_insert_with(|| (line, self.unexpected_character(stop)));
-                    self.at = self.lines.current().len();
-                    continue;
-                }
-                _ => match (title, content) {
-                    (Some((_, fault)), _) => return Err(fault),
-                    (None, None) => return Err(self.fault_here("the input is empty: it holds no board".into())),
-                    (None, Some(_)) => return Ok(Form::Bare),
-                },
-            };
-            self.notes.extend(title.map(|(line, _)| Note::Title(line)));
-            return Ok(form);
+    /// Reads the case whose `sizes` are `H W`, `L H W` or `H W R C`.
+    fn sized_case(&mut self, sizes: Numbers, takes_tiles: bool) -> Result<Case, ReadError> {
+        self.case += 1;
+        let (values, span) = (sizes.values(), self.at..sizes.end);
+        if values.contains(&0) {
+            let sides = Vec::from_iter(values.iter().map(u64::to_string)).join("x");
+            return Err(self.fault(format!("a board of {sides} has no cells"), span));
+        } else if values.len() == 4 && !takes_tiles {
+            return Err(self.fault("four sizes start a case of BOARDCOVER2, which only `pack` reads".into(), span));
+        }
+        let side = |index: usize| usize::try_from(values[index]).unwrap_or(usize::MAX);
+        let layers = (values.len() == 3).then(|| side(0));
+        let (height, width) = layers.map_or((side(0), side(1)), |layers| (layers.saturating_mul(side(1)), side(2)));
+        (self.declared, self.at) = ((height as u64, self.lines.number), sizes.end);
+        let board = self.sized_board(height, width);
+        let mut tile = None;
+        if values.len() == 4 && matches!(board, Ok(_) | Err(ReadError::TooLarge { .. })) {
+            self.declared.0 = self.declared.0.saturating_add(values[2]);
+            let gaps = self.sized_board(side(2), side(3))?;
+            tile = Some(Board::build(gaps.height, gaps.width, |row, column| !gaps.is_free(row, column)).into());
+        }
+        let board = Board { layers, ..board? };
+        if self.skip_blanks(!self.eager)?
+            && (self.style.mark != Some('.') || !self.lines.current()[self.at].is_ascii_digit())
+            && self.is_row(scan::classify(self.lines.current(), self.at))
+        {
+            return Err(self.extra_row());
+        }
+        Ok(Case { board, tile })
+    }
+
+    /// Whether the current line, which stands where sizes might, is a row.
+    #[inline]
+    fn is_row(&self, content: Content) -> bool {
+        match content {
+            Content::Row => true,
+            Content::Numbers(sizes) if (2..=4).contains(&sizes.values().len()) && !sizes.values().contains(&0) => false,
+            _ => {
+                let line = &self.lines.current()[self.at..];
+                self.style.is_like_a_row(line) && !line.iter().all(|byte| b",;".contains(byte))
+            }
         }
     }
 
@@ -136,10 +224,10 @@ impl<R: Read> Reader<R> {
         }
         while let Some(content) = self.peek()? {
             match (self.form, content) {
-                (_, Content::Row) => suspect.take().map_or(Ok(()), Err)?,
-                (Form::Counted { cases, line }, Content::Sizes { end, .. }) => {
-                    suspect = Some(self.fault_here(format!("more cases than the {cases} that line {line} declares")));
-                    self.at = end;
+                _ if self.is_row(content) => suspect.take().map_or(Ok(()), Err)?,
+                (Form::Counted { cases, line }, Content::Numbers(sizes)) if sizes.values().len() > 1 => {
+                    suspect = Some(self.more_cases(cases, line));
+                    self.at = sizes.end;
                     continue;
                 }
                 (Form::Counted { .. }, _) => suspect = None,
@@ -176,8 +264,11 @@ impl<R: Read> Reader<R> {
 
     #[cold]
     fn fault(&self, cause: String, span: Range<usize>) -> ReadError {
-        let error = ParseError::new(cause, self.lines.number.max(1), self.lines.current(), span);
-        Box::new(ParseError { case: Some(self.case.max(1)), ..error }).into()
+        self.in_this_case(ParseError::new(cause, self.lines.number.max(1), self.lines.current(), span))
+    }
+
+    fn in_this_case(&self, fault: ParseError) -> ReadError {
+        Box::new(ParseError { case: Some(self.case.max(1)), ..fault }).into()
     }
 
     fn fault_here(&self, cause: String) -> ReadError {
@@ -193,13 +284,8 @@ impl<R: Read> Reader<R> {
         self.fault_here(format!("more rows than the {height} that line {line} declares"))
     }
 
-    fn unexpected_character(&self, at: usize) -> ReadError {
-        let character = scan::character_at(self.lines.current(), at).unwrap_or_default();
-        let hint = match character {
-            '\0' | char::REPLACEMENT_CHARACTER => "is this text, in UTF-8 or in UTF-16 with its byte-order mark?",
-            _ => "a cell is `.` (free) or `#` (blocked)",
-        };
-        self.fault(format!("unexpected character {character:?}: {hint}"), at..at + character.len_utf8())
+    fn more_cases(&self, cases: u64, line: u64) -> ReadError {
+        self.fault_here(format!("more cases than the {cases} that line {line} declares"))
     }
 }
 
@@ -207,14 +293,7 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Board, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if let Form::Finished = self.form {
-            return None;
-        }
-        let board = self.board().transpose();
-        if !matches!(board, Some(Ok(_))) {
-            self.form = Form::Finished;
-        }
-        board
+        self.advance(false).map(|case| case.map(|case| case.board))
     }
 }
 

@@ -33,31 +33,34 @@ fn is_cell(byte: u8) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
     Row,
-    /// A lone number, or one followed by sizes.
-    Count {
-        cases: u64,
-        end: usize,
-    },
-    /// Sizes, alone or followed by cells.
-    Sizes {
-        height: u64,
-        width: u64,
-        end: usize,
-    },
+    Numbers(Numbers),
     Text,
+}
+
+/// A case count, sizes, or both, alone on a line or followed by cells.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Numbers {
+    values: [u64; 5],
+    len: usize,
+    /// The positions after the first number and after the last, with their blanks.
+    pub first_end: usize,
+    pub end: usize,
+}
+
+impl Numbers {
+    pub fn values(&self) -> &[u64] {
+        &self.values[..self.len]
+    }
 }
 
 /// Classifies the line from `at`, where there is no blank.
 #[inline]
 pub fn classify(line: &[u8], at: usize) -> Content {
-    if let Some((height, width, end)) = sizes(line, at) {
-        return Content::Sizes { height, width, end };
+    match numbers(line, at) {
+        Some(numbers) => Content::Numbers(numbers),
+        None if cells(line, at, |_| ()) == line.len() => Content::Row,
+        None => Content::Text,
     }
-    if let Some((cases, end)) = number(line, at) {
-        let is_count = end == line.len() || sizes(line, end).is_some();
-        return if is_count { Content::Count { cases, end } } else { Content::Text };
-    }
-    if cells(line, at, |_| ()) == line.len() { Content::Row } else { Content::Text }
 }
 
 /// A number, and the position after it and its blanks.
@@ -72,15 +75,46 @@ fn number(line: &[u8], at: usize) -> Option<(u64, usize)> {
 }
 
 #[inline]
-fn sizes(line: &[u8], at: usize) -> Option<(u64, u64, usize)> {
-    let (height, mut at) = number(line, at)?;
-    if let Some(mark @ ('x' | 'X' | '×' | ',')) = character_at(line, at) {
-        at = skip_blanks(line, at + mark.len_utf8());
+fn numbers(line: &[u8], mut at: usize) -> Option<Numbers> {
+    let mut found = Numbers::default();
+    while let Some((value, end)) = number(line, at) {
+        *found.values.get_mut(found.len)? = value;
+        found.first_end = if found.len == 0 { end } else { found.first_end };
+        (found.len, found.end, at) = (found.len + 1, end, end);
+        if let Some(mark @ ('x' | 'X' | '×' | ',' | ';')) = character_at(line, at) {
+            at = skip_blanks(line, at + mark.len_utf8());
+        }
     }
-    let (width, end) = number(line, at)?;
-    let after = cells(line, end, |_| ());
-    let well_ended = after == line.len() || (after > end && line[after].is_ascii_digit());
-    well_ended.then_some((height, width, end))
+    // A spreadsheet pads a line of numbers with empty fields.
+    if found.len > 0 && line[found.end..].iter().all(|byte| b",;".contains(byte)) {
+        return Some(Numbers { end: line.len(), ..found });
+    }
+    let after = cells(line, found.end, |_| ());
+    let well_ended = after == line.len() || (after > found.end && line[after].is_ascii_digit());
+    (found.len > 1 && well_ended).then_some(found)
+}
+
+/// A line of digits that might be a row of a matrix.
+#[derive(Clone, Copy)]
+pub struct Digits {
+    pub count: usize,
+    /// Whether something stands between every two digits. If not, some of them touch.
+    pub are_apart: bool,
+    pub are_one_run: bool,
+    /// Whether each is 0, 1 or one of the `--cells`.
+    pub are_marks: bool,
+}
+
+pub fn digits(line: &[u8], cells: &str) -> Option<Digits> {
+    let text = std::str::from_utf8(line).ok()?;
+    let runs = text.split(|it| is_blank(it) || matches!(it, ',' | ';')).filter(|run| !run.is_empty());
+    let digits = runs.clone().flat_map(str::chars);
+    digits.clone().all(|it| it.is_ascii_digit()).then(|| Digits {
+        count: digits.clone().count(),
+        are_apart: runs.clone().count() > 1 && runs.clone().all(|run| run.len() == 1),
+        are_one_run: runs.count() == 1,
+        are_marks: digits.clone().all(|it| it <= '1' || cells.contains(it)),
+    })
 }
 
 /// Passes the range of each unbroken run of cells from `at` on to `run`, and returns the

@@ -4,15 +4,13 @@
 //! not visited. The method is that of Kalachev, Panteleev and Yung for tensor
 //! networks (arXiv:2108.05665).
 
-use super::{Leaves, shape::Tree};
+use super::{Leaves, forks::Tree};
+use crate::costs;
 use crate::error::Result;
 use crate::plan::estimate::{Frontier, join_cost, states};
 use crate::work::Work;
 use rand::{Rng, SeedableRng, rngs::ChaCha8Rng};
 
-/// Nanoseconds for a rotation, and for each open cell that it reads.
-const MOVE_EFFORT: f64 = 60.0;
-const CELL_EFFORT: f64 = 4.0;
 /// At heat `h`, a rotation that multiplies its two forks' cost by `1 + h` passes one time in `e`.
 const FIRST_HEAT: f64 = 1.1;
 /// Cheaper forks are left alone.
@@ -60,6 +58,9 @@ impl<'a> Annealer<'a> {
             let costly: Vec<_> = forks.filter(|&fork| self.cost(fork) > NEGLIGIBLE_COST).collect();
             self.spent += 10.0 * self.states.len() as f64;
             for _ in 0..8 {
+                if self.spent > 2.0 * effort {
+                    break;
+                }
                 let heat = FIRST_HEAT * (1.0 - self.spent / effort).max(0.0);
                 costly.iter().for_each(|&fork| self.try_rotation(fork, heat));
             }
@@ -88,7 +89,7 @@ impl<'a> Annealer<'a> {
             pick(children, children[1] < self.tree.leaves || (children[0] >= self.tree.leaves && dice & 1 == 0));
         let Some([a, b]) = self.tree.children(inner).map(|children| pick(children, dice & 2 == 0)) else { return };
         let [cells_a, cells_c] = [a, c].map(|node| &self.frontiers[node as usize].cells);
-        self.spent += MOVE_EFFORT + CELL_EFFORT * (cells_a.len() + cells_c.len()) as f64;
+        self.spent += costs::ROTATION + costs::ROTATION_CELL * (cells_a.len() + cells_c.len()) as f64;
         self.spare.merge(cells_a, cells_c, |cell| self.leaves.degree(cell));
         let rotated = states(self.spare.weight);
         let [size_a, size_b, size_c, out] = [a, b, c, fork].map(|node| self.states[node as usize]);

@@ -1,8 +1,9 @@
 //! The first tree: again and again, close the cell that leaves the smallest table.
 
-use super::{Leaves, shape::Tree};
+use super::{Leaves, forks::Tree};
+use crate::costs;
 use crate::plan::estimate::{Frontier, states, weight};
-use crate::puzzle::NONE;
+use crate::problem::NONE;
 use smallvec::SmallVec;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -25,9 +26,11 @@ struct Builder<'a> {
     /// Scratch: the leaves laid over each cell in `touched`; zero elsewhere.
     laid: Vec<u32>,
     touched: Vec<u32>,
+    cells_read: u64,
 }
 
-pub fn build(leaves: &Leaves, seed: u64) -> Option<Tree> {
+/// `None` if the tables grow too large, or if it takes more than about `effort` nanoseconds.
+pub fn build(leaves: &Leaves, seed: u64, effort: f64) -> Option<Tree> {
     let cells = leaves.covering.len();
     let mut builder = Builder {
         leaves,
@@ -37,9 +40,13 @@ pub fn build(leaves: &Leaves, seed: u64) -> Option<Tree> {
         is_taken: vec![false; leaves.cells.len()],
         laid: vec![0; cells],
         touched: Vec::new(),
+        cells_read: 0,
     };
     // Odd seeds break ties from the other end.
     let tie = |cell: u32| if seed.is_multiple_of(2) { cell } else { !cell };
+    if leaves.cells.iter().map(|cells| cells.len().pow(2)).sum::<usize>() as f64 * costs::GREEDY_CELL > effort {
+        return None;
+    }
     let mut scores: Vec<_> = (0..cells as u32).map(|cell| builder.score(cell)).collect();
     let mut queue: BinaryHeap<_> =
         scores.iter().zip(0..).filter_map(|(&score, cell)| Some(Reverse((score?, tie(cell))))).collect();
@@ -47,6 +54,9 @@ pub fn build(leaves: &Leaves, seed: u64) -> Option<Tree> {
         let cell = tie(tied);
         if scores[cell as usize] != Some(score) {
             continue;
+        }
+        if builder.cells_read as f64 * costs::GREEDY_CELL > effort {
+            return None;
         }
         for neighbour in builder.close(cell)? {
             let score = builder.score(neighbour);
@@ -66,6 +76,7 @@ impl Builder<'_> {
                 self.touched.push(cell);
             }
             self.laid[cell as usize] += count;
+            self.cells_read += 1;
         };
         for &cluster in &self.holders[cell as usize] {
             self.clusters[cluster as usize].frontier.cells.iter().for_each(|&(cell, count)| add(cell, count));

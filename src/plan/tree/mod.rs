@@ -4,31 +4,32 @@
 //! it for as long as that is likely to pay, and small branches then become the steps of sweeps.
 
 mod anneal;
+mod forks;
 mod greedy;
-mod shape;
 
-use super::{Plan, estimate::Frontier, rooms::Room};
+use super::{Plan, estimate::Frontier, rooms, rooms::Room};
+use crate::costs;
 use crate::error::Result;
-use crate::puzzle::{Lists, Puzzle};
+use crate::problem::{Lists, Problem};
 use crate::work::Work;
 use anneal::Annealer;
-use shape::Tree;
+use forks::Tree;
 use smallvec::SmallVec;
 
 /// Searches run side by side. The number is fixed, so that the plan never depends on the threads.
 const SEARCHES: u64 = 2;
-/// Nanoseconds of annealing per leaf in the first round; each further round doubles it.
-const FIRST_EFFORT: f64 = 4000.0;
 /// The search stops after this many nanoseconds, whatever the stakes.
 const MAX_EFFORT: f64 = 2e10;
 /// No round of annealing brings a tree of this cost within reach.
 const HOPELESS: f64 = 1e22;
+/// Trees rarely gain enough to overtake a rival that is this many times cheaper.
+const MAX_LEAD: f64 = 1e3;
 /// About how long the counts of one piece of a long chain may grow.
 const PIECE_LIMBS: usize = 2;
 
 /// What a tree joins: the placements outside rooms, and then the rooms.
 struct Leaves<'a> {
-    puzzle: &'a Puzzle,
+    problem: &'a Problem,
     loose: Vec<u32>,
     rooms: Vec<Room>,
     /// The cells of each leaf; for a room, its doors.
@@ -38,17 +39,17 @@ struct Leaves<'a> {
 }
 
 impl<'a> Leaves<'a> {
-    fn new(puzzle: &'a Puzzle, rooms: Vec<Room>) -> Self {
-        let mut is_loose = vec![true; puzzle.placements.len()];
+    fn new(problem: &'a Problem, rooms: Vec<Room>) -> Self {
+        let mut is_loose = vec![true; problem.placements.len()];
         rooms.iter().flat_map(|room| &room.placements).for_each(|&placement| is_loose[placement as usize] = false);
-        let loose: Vec<_> = (0..puzzle.placement_count()).filter(|&placement| is_loose[placement as usize]).collect();
+        let loose: Vec<_> = (0..problem.placement_count()).filter(|&placement| is_loose[placement as usize]).collect();
         let mut cells = Lists::default();
         let lists = loose
             .iter()
-            .map(|&placement| &puzzle.placements[placement])
+            .map(|&placement| &problem.placements[placement])
             .chain(rooms.iter().map(|room| &room.doors[..]));
         lists.for_each(|list| cells.push(list.iter().copied()));
-        Self { puzzle, loose, rooms, covering: cells.inverse(puzzle.cell_count() as usize), cells }
+        Self { problem, loose, rooms, covering: cells.inverse(problem.item_count() as usize), cells }
     }
 
     fn degree(&self, cell: u32) -> u32 {
@@ -66,71 +67,85 @@ impl<'a> Leaves<'a> {
 /// Whether a count of `limbs` limbs is so long beside its tables that the chain is best cut up.
 /// Adding long numbers at every step takes quadratic time, and joining halves does not.
 pub fn is_long(limbs: f64, plan: &Plan) -> bool {
-    limbs > 100.0 + plan.estimate.cost / f64::from(plan.puzzle.cell_count()) / 2.0
+    limbs > 100.0 + plan.estimate.cost / f64::from(plan.problem.item_count()) / 2.0
 }
 
-/// The plan that lays a puzzle's placements in their order, in pieces that are then joined.
-pub fn in_pieces(puzzle: &Puzzle, limbs: f64) -> Plan {
-    let leaves = Leaves::new(puzzle, Vec::new());
-    let mut tree = Tree { leaves: puzzle.placement_count(), forks: Vec::new(), root: 0 };
+/// The plan that lays a problem's placements in their order, in pieces that are then joined.
+pub fn in_pieces(problem: &Problem, limbs: f64) -> Plan {
+    let leaves = Leaves::new(problem, Vec::new());
+    let mut tree = Tree { leaves: problem.placement_count(), forks: Vec::new(), root: 0 };
     tree.root = (1..tree.leaves).fold(0, |chain, leaf| tree.fork(chain, leaf));
     tree.balance(&leaves, limbs as usize / PIECE_LIMBS);
     tree.plan(&leaves)
 }
 
-pub struct Search {
-    pub seed: u64,
-    /// The cost of the best plan so far, which a tree must beat.
-    pub rival_cost: f64,
-    /// About how many limbs the count has.
-    pub limbs: f64,
+/// The search for a good tree, one round at a time.
+pub struct TreeSearch<'a> {
+    leaves: Leaves<'a>,
+    tree: Tree,
+    /// The plan of the best tree so far.
+    pub plan: Plan,
+    seed: u64,
+    round: u64,
+    is_balanced: bool,
 }
 
-impl Search {
-    /// A plan that beats the rival, if one is found.
-    pub fn run(&self, puzzle: &Puzzle, rooms: Vec<Room>, work: &Work) -> Result<Option<Plan>> {
-        let leaves = Leaves::new(puzzle, rooms);
-        let Some(mut tree) = greedy::build(&leaves, self.seed) else { return Ok(None) };
+impl<'a> TreeSearch<'a> {
+    /// Starts from a greedy tree, if about `effort` nanoseconds give one. The count has about `limbs` limbs.
+    pub fn new(problem: &'a Problem, has_rooms: bool, seed: u64, limbs: f64, effort: f64) -> Option<Self> {
+        let leaves = Leaves::new(problem, if has_rooms { rooms::find(problem) } else { Vec::new() });
+        let mut tree = greedy::build(&leaves, seed, effort)?;
         let mut plan = tree.plan(&leaves);
-        if is_long(self.limbs, &plan) {
+        let is_balanced = is_long(limbs, &plan);
+        if is_balanced {
             drop(plan);
-            tree.balance(&leaves, self.limbs as usize / PIECE_LIMBS);
-            return Ok(Some(tree.plan(&leaves)));
+            tree.balance(&leaves, limbs as usize / PIECE_LIMBS);
+            plan = tree.plan(&leaves);
         }
-        let (mut effort, mut round) = (FIRST_EFFORT * leaves.cells.len() as f64, 0);
-        // Trees rarely gain enough to overtake a rival that is far ahead.
-        let is_promising = |plan: &Plan| plan.estimate.cost < (1e3 * self.rival_cost).min(HOPELESS);
-        let is_open_board = puzzle.covering.iter().map(<[u32]>::len).max().is_some_and(|most| {
-            leaves.rooms.is_empty() && 4 * puzzle.covering.total() > 3 * most * puzzle.covering.len()
-        });
-        let is_stuck = |plan: &Plan| is_open_board && plan.estimate.cost > self.rival_cost;
-        while effort < MAX_EFFORT
-            && 8.0 * effort < plan.estimate.cost.min(self.rival_cost)
-            && is_promising(&plan)
-            && !is_stuck(&plan)
-        {
-            let _lease = work.budget.lease(SEARCHES * 400 * leaves.cells.len() as u64)?;
-            let found = work.pool.map(true, 0..SEARCHES, |search| {
-                let seed = (self.seed << 32) + round * SEARCHES + search;
-                let annealed = Annealer::new(&leaves, tree.clone(), seed).run(effort, work)?;
-                Ok((annealed.plan(&leaves), annealed))
-            })?;
-            for (other_plan, other_tree) in found {
-                if other_plan.estimate.cost < plan.estimate.cost {
-                    (plan, tree) = (other_plan, other_tree);
-                }
+        Some(Self { leaves, tree, plan, seed, round: 0, is_balanced })
+    }
+
+    /// Whether its joins are arranged for a long count, which the estimate gives no credit for.
+    pub fn is_balanced(&self) -> bool {
+        self.is_balanced
+    }
+
+    /// The nanoseconds that the next round takes. Each takes twice as long as the last.
+    pub fn next_effort(&self) -> f64 {
+        costs::ANNEALING_LEAF * self.leaves.cells.len() as f64 * (1u64 << self.round) as f64
+    }
+
+    /// Whether another round might bring it below a rival's estimated cost.
+    pub fn may_overtake(&self, rival_cost: f64) -> bool {
+        let (covering, cost) = (&self.leaves.problem.covering, self.plan.estimate.cost);
+        let most = covering.iter().map(<[u32]>::len).max().unwrap_or(0);
+        let is_open_board = self.leaves.rooms.is_empty() && 4 * covering.total() > 3 * most * covering.len();
+        let lead = if is_open_board { 1.0 } else { MAX_LEAD };
+        !self.is_balanced && self.next_effort() < MAX_EFFORT && cost < (lead * rival_cost).min(HOPELESS)
+    }
+
+    pub fn improve(&mut self, work: &Work) -> Result<()> {
+        let _lease = work.budget.lease(SEARCHES * 400 * self.leaves.cells.len() as u64)?;
+        let found = work.pool.map(true, 0..SEARCHES, |search| {
+            let seed = (self.seed << 32) + self.round * SEARCHES + search;
+            let annealed = Annealer::new(&self.leaves, self.tree.clone(), seed).run(self.next_effort(), work)?;
+            Ok((annealed.plan(&self.leaves), annealed))
+        })?;
+        for (plan, tree) in found {
+            if plan.estimate.cost < self.plan.estimate.cost {
+                (self.plan, self.tree) = (plan, tree);
             }
-            (effort, round) = (2.0 * effort, round + 1);
         }
-        Ok(Some(plan).filter(|plan| plan.estimate.cost < self.rival_cost))
+        self.round += 1;
+        Ok(())
     }
 }
 
 /// A plan from a tree of no merit, to show that every tree gives the same count.
 #[cfg(test)]
-pub fn random_plan(puzzle: &Puzzle, seed: u64) -> Plan {
-    let leaves = Leaves::new(puzzle, Vec::new());
-    let tree = greedy::build(&leaves, seed).expect("test boards are small");
+pub fn random_plan(problem: &Problem, seed: u64) -> Plan {
+    let leaves = Leaves::new(problem, Vec::new());
+    let tree = greedy::build(&leaves, seed, f64::INFINITY).expect("test boards are small");
     let mut tree = Annealer::new(&leaves, tree, seed).shuffled();
     tree.balance(&leaves, seed as usize % 4);
     tree.plan(&leaves)

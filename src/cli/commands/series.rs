@@ -1,0 +1,81 @@
+//! `boardcover series`
+
+use crate::cli::console::Console;
+use crate::cli::failure::Outcome;
+use crate::cli::lines::{count_json, sides_json};
+use crate::cli::options::CountOptions;
+use crate::cli::values::{self, Sides};
+use crate::{Count, Figure, Recurrence, Report, Series};
+use serde_json::json;
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  boardcover series --width 6 --length 30\n  boardcover series --width 7 --step 3 --recurrence"
+)]
+pub struct Args {
+    /// The columns of the strip, or HEIGHTxWIDTH for a box of cubes
+    #[arg(long, value_name = "N", value_parser = values::section, required_unless_present = "shape")]
+    width: Option<Sides>,
+    /// Run over the sizes of a named board instead
+    #[arg(long, value_name = "NAME", value_enum, ignore_case = true, conflicts_with_all = ["width", "step", "recurrence"])]
+    shape: Option<Figure>,
+    /// Write the lines "n count" for n from 0 to N
+    #[arg(long, value_name = "N", required_unless_present = "recurrence", conflicts_with = "recurrence")]
+    length: Option<u64>,
+    /// The board for n has STEP times n rows, or layers
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    step: u64,
+    /// Write the shortest linear recurrence, proved, and the generating function
+    #[arg(long)]
+    recurrence: bool,
+    #[command(flatten)]
+    options: CountOptions,
+}
+
+impl Args {
+    pub fn run(self, console: &Arc<Console>) -> Outcome {
+        let counter = self.options.counter(console)?;
+        let section = self.width.as_ref().map_or(&[][..], |sides| &sides.0);
+        let series = self.shape.map_or(Series::Strip { section: section.into(), step: self.step }, Series::Figure);
+        match self.length {
+            Some(length) => {
+                let mut printed = Ok(());
+                let counted = counter.terms(&series, length, |n, report| {
+                    printed = console.print(self.term(n, section, &report));
+                    if printed.is_ok() { Continue(()) } else { Break(()) }
+                });
+                printed.and(counted.map_err(Into::into))?;
+            }
+            None => console.print(self.formula(&counter.recurrence_across(section, self.step)?))?,
+        }
+        self.options.note_verification(console);
+        Ok(())
+    }
+
+    fn term(&self, n: u64, section: &[u64], report: &Report) -> String {
+        if !self.options.json {
+            return format!("{n} {report}\n");
+        }
+        let sides = if self.shape.is_some() { Vec::new() } else { [&[n * self.step], section].concat() };
+        format!("{{\"n\":{n}{}{}}}\n", sides_json(&sides), count_json(report))
+    }
+
+    fn formula(&self, recurrence: &Recurrence) -> String {
+        let (order, from, function) = (recurrence.order(), recurrence.holds_from(), recurrence.generating_function());
+        let terms: Vec<_> = recurrence.initial_terms().iter().map(Count::to_string).collect();
+        if self.options.json {
+            let object = json!({
+                "order": order, "coefficients": recurrence.coefficients(), "from": from,
+                "initial_terms": terms, "generating_function": function, "order_bound": recurrence.order_bound(),
+            });
+            return format!("{object}\n");
+        }
+        let (terms, bound) = (terms.join(", "), recurrence.order_bound());
+        format!(
+            "order: {order}\nrecurrence: {recurrence}\nholds from: n = {from}\ninitial terms: {terms}\n\
+             generating function: {function}\nproof: the order is at most {bound}, and that many terms in a row agree\n"
+        )
+    }
+}

@@ -1,0 +1,39 @@
+//! The `boardcover` command: a thin layer over the library.
+
+mod child;
+mod commands;
+mod console;
+mod failure;
+mod gallery;
+mod input;
+mod lines;
+mod options;
+mod progress;
+mod signals;
+mod trial_input;
+mod values;
+
+use commands::{Cli, Command};
+use console::Console;
+use std::ffi::OsString;
+
+/// Runs the command on `arguments`, the first of which is its own name, and returns its exit code.
+pub fn run(arguments: Vec<OsString>) -> u8 {
+    let cli = Cli::parse_in_any_order(arguments);
+    let console = Console::new();
+    let outcome = match cli.command.unwrap_or(Command::Count(cli.count)) {
+        Command::Count(args) => args.run(&console),
+        Command::Series(args) => args.run(&console),
+        Command::Table(args) => args.run(&console),
+        Command::Show(args) => args.run(&console),
+        Command::Generate(args) => args.run(&console),
+        Command::Stress(args) => args.run(&console),
+        Command::Tiles(args) => args.run(&console),
+        Command::Completions { shell } => commands::completions(shell, &console),
+        Command::Man => commands::man_page(&console),
+    };
+    if let Err(failure) = outcome {
+        console.fail(failure);
+    }
+    console.exit_code()
+}

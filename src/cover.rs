@@ -1,0 +1,91 @@
+//! One cover of a board.
+
+use crate::grid::{Cell, Wrap};
+use crate::number::Count;
+use crate::problem::{Problem, Puzzle};
+use crate::tile::TileSet;
+use std::sync::Arc;
+
+/// A tile in its place on the board.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Its cells, in reading order.
+    pub cells: Vec<Cell>,
+    /// The index of its tile in [`Cover::tiles`].
+    pub tile: usize,
+    /// Its index in [`Covers::pieces`](crate::Covers::pieces), or else in its cover.
+    pub id: usize,
+}
+
+/// One cover of a board.
+#[derive(Clone)]
+pub struct Cover {
+    index: Count,
+    ids: Vec<u32>,
+    catalogue: Arc<Catalogue>,
+}
+
+impl Cover {
+    /// The cover made of some pieces of a catalogue.
+    pub(crate) fn new(index: Count, mut ids: Vec<u32>, catalogue: Arc<Catalogue>) -> Self {
+        ids.sort_unstable();
+        Self { index, ids, catalogue }
+    }
+
+    /// The cover that is all of a catalogue.
+    pub(crate) fn whole(catalogue: Catalogue) -> Self {
+        Self { index: Count::default(), ids: (0..catalogue.pieces.len() as u32).collect(), catalogue: catalogue.into() }
+    }
+
+    /// The tiles that its pieces refer to: those of [`TileSet::for_sides`] on its board.
+    pub fn tiles(&self) -> &TileSet {
+        &self.catalogue.tiles
+    }
+
+    /// Which edges of its board are joined.
+    pub fn wrap(&self) -> Wrap {
+        self.catalogue.wrap
+    }
+
+    /// Its place in the order of all covers, from 0. It is 0 for a cover that a search found.
+    pub fn index(&self) -> &Count {
+        &self.index
+    }
+
+    /// Its pieces, in the reading order of their first cells.
+    pub fn pieces(&self) -> impl ExactSizeIterator<Item = &Piece> + Clone {
+        self.ids.iter().map(|&id| &self.catalogue.pieces[id as usize])
+    }
+}
+
+impl std::fmt::Debug for Cover {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Cover").field("index", &self.index).field("pieces", &Vec::from_iter(self.pieces())).finish()
+    }
+}
+
+/// Pieces in order, with what they are pieces of.
+pub(crate) struct Catalogue {
+    pub pieces: Vec<Piece>,
+    tiles: TileSet,
+    wrap: Wrap,
+}
+
+impl Catalogue {
+    pub fn new(mut pieces: Vec<Piece>, puzzle: &Puzzle) -> Self {
+        pieces.sort_by(|a, b| a.cells.cmp(&b.cells));
+        pieces.iter_mut().enumerate().for_each(|(id, piece)| piece.id = id);
+        Self { pieces, tiles: puzzle.tiles.clone().into_owned(), wrap: puzzle.wrap }
+    }
+}
+
+impl Piece {
+    /// The piece that a placement of the puzzle's problem lays; `None` for a filler.
+    pub(crate) fn of(placement: u32, problem: &Problem, puzzle: &Puzzle) -> Option<Self> {
+        let &tile = problem.tiles[placement].first().filter(|&&tile| tile != puzzle.gap())?;
+        let items = problem.placements[placement].iter().map(|&item| problem.items[item as usize]);
+        let cells = items.filter(|item| item.is_cell).map(|item| puzzle.board.cell_at(item.place)).collect();
+        Some(Self { cells, tile: tile as usize, id: 0 })
+    }
+}

@@ -1,0 +1,53 @@
+//! The engines. Each runs one leaf of a strategy, and chooses nothing. They know masks and numbers,
+//! and no tile by name.
+
+pub mod determinant;
+mod gate;
+pub mod hashed;
+pub mod packed;
+pub mod plain;
+pub mod quick;
+pub mod recurrence;
+mod run;
+mod states;
+mod strip;
+#[cfg(test)]
+mod tests;
+pub mod unrank;
+
+pub use run::{Runner, count_plan};
+pub use strip::Strip;
+
+use fearless_simd::Level;
+
+/// Sizes that change the speed of a count, but never its value. Tests make them tiny.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub level: Level,
+    /// Hashed: the input of one shard. Its buckets take a few times as much.
+    pub shard_bytes: usize,
+    /// Hashed: the tries of a move in a pass from which dead states are looked for.
+    pub lookahead_work: usize,
+    /// Hashed: overrules the choice of whether to run passes by a memo.
+    pub memoize: Option<bool>,
+    /// Packed: the part of one plane that a thread keeps in the cache during a pass.
+    pub slab_bytes: usize,
+    /// Packed: the longest row, in words.
+    pub max_lanes: usize,
+    /// Packed: the bits of a limb, from 13 to 55.
+    pub limb_bits: u32,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            level: Level::new(),
+            shard_bytes: 192 << 10,
+            lookahead_work: 16_384,
+            slab_bytes: 1 << 20,
+            max_lanes: 88,
+            memoize: None,
+            limb_bits: 55,
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Where the packed table keeps each state.
+//!
+//! A state's bits are split into a few *low* ones and the *high* rest. The high bits choose a row.
+//! The number of covered cells is fixed modulo `unit`, so a row holds the low masks of just one
+//! class, by rank. Gates touch only high bits, and treat a row as an opaque vector.
+
+/// Rows are whole cache lines of this many words.
+pub const LINE: usize = 8;
+
+pub const HUGE_PAGE: u64 = 2 << 20;
+
+#[derive(Clone)]
+pub struct Addressing {
+    pub low_bits: usize,
+    pub high_bits: usize,
+    pub unit: usize,
+    /// The words in a row; those past the size of its class stay zero.
+    pub lanes: usize,
+    /// The low masks of each class, by rank.
+    pub classes: Vec<Vec<u16>>,
+    /// The rank of each low mask within its class.
+    pub ranks: Vec<u16>,
+}
+
+impl Addressing {
+    /// The addressing with the longest rows, up to `max_lanes`, that leaves room for an exchange.
+    pub fn new(slots: usize, unit: usize, max_lanes: usize) -> Self {
+        let with_low_bits = |low_bits: usize| {
+            let (mut classes, mut ranks) = (vec![Vec::new(); unit], Vec::new());
+            for mask in 0..1u16 << low_bits {
+                let class = &mut classes[mask.count_ones() as usize % unit];
+                ranks.push(class.len() as u16);
+                class.push(mask);
+            }
+            let lanes = classes.iter().map(Vec::len).max().unwrap_or(1).next_multiple_of(LINE);
+            Self { low_bits, high_bits: slots - low_bits, unit, lanes, classes, ranks }
+        };
+        let mut candidates = (1..=((slots - 3) / 2).min(8)).rev().map(with_low_bits);
+        candidates.find(|addressing| addressing.lanes <= max_lanes).expect("one low bit fits a line")
+    }
+
+    /// The word at which a row starts. It is additive over disjoint bits. The small extra terms
+    /// keep rows that differ in far bits out of each other's cache sets.
+    #[inline(always)]
+    pub fn offset(&self, high: u64) -> usize {
+        (high + (high >> 7) + (high >> 14) + (high >> 21)) as usize * self.lanes
+    }
+
+    /// The bytes of one plane; `u64::MAX` stands for more.
+    pub fn plane_bytes(&self) -> u64 {
+        if self.high_bits > 48 {
+            return u64::MAX;
+        }
+        let rows = 1u64 << self.high_bits;
+        8 * (rows + (rows >> 7) + (rows >> 14) + (rows >> 21)) * self.lanes as u64
+    }
+
+    /// The memory that one plane takes. A large one is whole huge pages, which the kernel aligns.
+    pub fn mapped_bytes(&self) -> u64 {
+        let bytes = self.plane_bytes();
+        if bytes < HUGE_PAGE / 2 { bytes } else { bytes.checked_next_multiple_of(HUGE_PAGE).unwrap_or(u64::MAX) }
+    }
+
+    /// The class that the remaining bits must have, where all together have class `total`.
+    #[inline(always)]
+    pub fn rest_class(&self, total: usize, known: u64) -> usize {
+        (total + 64 * self.unit - known.count_ones() as usize) % self.unit
+    }
+}
+
+/// Every subset of the bits of `mask`, in rising order.
+#[inline(always)]
+pub fn subsets(mask: u64) -> impl Iterator<Item = u64> + Clone {
+    std::iter::successors(Some(0u64), move |&subset| Some(next_subset(subset, mask)).filter(|&next| next != 0))
+}
+
+/// The subset of `mask` that follows `subset`; the last is followed by the first.
+#[inline(always)]
+pub fn next_subset(subset: u64, mask: u64) -> u64 {
+    subset.wrapping_sub(mask) & mask
+}

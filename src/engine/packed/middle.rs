@@ -1,0 +1,142 @@
+//! Meets in the middle: the sum of `forward[a] × backward[b]` over the pairs of states that, with
+//! some of the placements on the very centre, cover each cell once.
+
+use super::addressing::subsets;
+use super::table::Table;
+use crate::error::Result;
+use crate::number::limbs;
+use crate::plan::Blocks;
+use crate::work::Work;
+use dashu_int::UBig;
+use std::cmp::Ordering;
+
+/// How a forward state fixes its partner, for one choice of middle placements.
+#[derive(Default)]
+struct Pairing {
+    /// The forward bits that must be set; all others outside `free` must be clear.
+    required: u64,
+    free: u64,
+    /// The partner of the state with no free bit set.
+    partner: u64,
+    /// Each free forward bit, with the partner's bit that it clears.
+    links: Vec<(u64, u64)>,
+    /// Whether both states come from one table by one rule, so that each pair occurs both ways round.
+    is_mutual: bool,
+}
+
+impl Pairing {
+    /// `None` if a cell is left that neither half can cover.
+    fn new(blocks: &Blocks, forward: &Table, backward: &Table, taken: &[usize]) -> Option<Self> {
+        let last = blocks.cells.len() - 1;
+        let bit = |table: &Table, position: usize| {
+            let in_window = position < table.schedule.position && position + blocks.slots() >= table.schedule.position;
+            if in_window { 1 << table.schedule.bit(position) & table.schedule.live_bits() } else { 0 }
+        };
+        let mut pairing = Self { is_mutual: std::ptr::eq(forward, backward) && taken.is_empty(), ..Self::default() };
+        let first = forward.schedule.position.saturating_sub(blocks.slots());
+        for position in (first..=last - first).filter(|position| blocks.is_free(*position) && !taken.contains(position))
+        {
+            let (ours, theirs) = (bit(forward, position), bit(backward, last - position));
+            pairing.partner |= theirs;
+            match (ours, theirs) {
+                (0, 0) => return None,
+                (_, 0) => pairing.required |= ours,
+                (0, _) => {}
+                _ => {
+                    pairing.free |= ours;
+                    pairing.links.push((ours, theirs));
+                }
+            }
+        }
+        Some(pairing)
+    }
+
+    /// The partner's bits that the forward bits `state` clear.
+    fn cleared(&self, state: u64) -> u64 {
+        self.links.iter().fold(0, |cleared, &(ours, theirs)| if state & ours == 0 { cleared } else { cleared | theirs })
+    }
+}
+
+/// The area's free cells must be a multiple of its unit, so that partners have matching classes.
+pub fn meet(blocks: &Blocks, middle: &[(usize, u8)], forward: &Table, backward: &Table, work: &Work) -> Result<UBig> {
+    let mut choices = vec![Vec::new()];
+    for &(gate, mask) in middle {
+        let disjoint =
+            choices.iter().filter(|taken| blocks.positions(gate, mask).all(|position| !taken.contains(&position)));
+        let with_it: Vec<Vec<_>> =
+            disjoint.map(|taken| taken.iter().copied().chain(blocks.positions(gate, mask)).collect()).collect();
+        choices.extend(with_it);
+    }
+    let pairings = choices.iter().filter_map(|taken| Pairing::new(blocks, forward, backward, taken));
+    let total: UBig = pairings.map(|pairing| dot(&pairing, forward, backward, work)).sum::<Result<_>>()?;
+    Ok(total << (forward.scale + backward.scale))
+}
+
+fn dot(pairing: &Pairing, forward: &Table, backward: &Table, work: &Work) -> Result<UBig> {
+    let (addressing, low_bits) = (&forward.addressing, forward.addressing.low_bits);
+    let low_mask = (1u64 << low_bits) - 1;
+    // For each class, the lanes that take part: what each takes off the partner's offset and low bits.
+    let lanes_of = |class: &Vec<u16>| -> Vec<_> {
+        let lanes = class
+            .iter()
+            .map(|&low| u64::from(low))
+            .enumerate()
+            .filter(|(_, low)| low & !pairing.free == pairing.required & low_mask);
+        lanes
+            .map(|(lane, low)| {
+                (lane, addressing.offset(pairing.cleared(low) >> low_bits), pairing.cleared(low) & low_mask)
+            })
+            .collect()
+    };
+    let lanes: Vec<_> = addressing.classes.iter().map(lanes_of).collect();
+    // Running through the partner's low bits first uses up each of its rows while it is cached.
+    let inner = pairing
+        .links
+        .iter()
+        .filter(|(_, theirs)| theirs & low_mask != 0)
+        .fold(0, |inner, (ours, _)| inner | ours >> low_bits);
+    let inner_rows: Vec<_> = subsets(inner).map(|high| (high, pairing.cleared(high << low_bits))).collect();
+    let (ours, theirs): (Vec<_>, Vec<_>) = (forward.planes().collect(), backward.planes().collect());
+    let start = || (vec![[0u64; 3]; ours.len() + theirs.len()], Vec::new());
+    let is_shared = addressing.plane_bytes() > 1 << 18;
+    let outer_bits = pairing.free >> low_bits & !inner;
+    let workers = work.pool.share(is_shared, subsets(outer_bits), start, |(sums, words), outer| {
+        let outer_partner = pairing.partner ^ pairing.cleared(outer << low_bits);
+        let times = match outer.cmp(&(outer_partner >> low_bits & outer_bits)) {
+            Ordering::Greater if pairing.is_mutual => return Ok(()),
+            Ordering::Less if pairing.is_mutual => 2,
+            _ => 1,
+        };
+        words.clear();
+        for &(high, cleared) in &inner_rows {
+            let (high, partner) = (pairing.required >> low_bits | outer | high, outer_partner ^ cleared);
+            let (row, partner_row) = (addressing.offset(high), addressing.offset(partner >> low_bits));
+            words.extend(lanes[addressing.rest_class(forward.schedule.class, high)].iter().map(
+                |&(lane, rows_back, low)| {
+                    (
+                        row + lane,
+                        partner_row - rows_back + usize::from(addressing.ranks[(partner & low_mask ^ low) as usize]),
+                    )
+                },
+            ));
+        }
+        for (j, theirs) in theirs.iter().enumerate() {
+            for (i, ours) in ours.iter().enumerate() {
+                let (mut sum, mut overflows) = (0u128, 0);
+                for &(word, partner_word) in &*words {
+                    let overflow;
+                    (sum, overflow) = sum.overflowing_add(u128::from(ours[word]) * u128::from(theirs[partner_word]));
+                    overflows += u64::from(overflow);
+                }
+                for _ in 0..times {
+                    limbs::add(&mut sums[i + j], &[sum as u64, (sum >> 64) as u64, overflows], None);
+                }
+            }
+        }
+        Ok(())
+    })?;
+    let value = |sums: &[[u64; 3]]| {
+        sums.iter().rfold(UBig::ZERO, |value, sum| (value << forward.tuning.limb_bits as usize) + limbs::to_big(sum))
+    };
+    Ok(workers.iter().map(|(sums, _)| value(sums)).sum())
+}

@@ -1,0 +1,144 @@
+//! Cuts a run of gates into passes over memory, and tracks which slot each bit holds.
+//!
+//! The cell at position `p` has slot `p mod slots`. Gate `i` touches the slots `i − 1`, `i` and
+//! `i + 1`. When it nears the low bits, they are exchanged with the slots that it has just left.
+
+use super::addressing::{Addressing, subsets};
+use crate::engine::gate::Growth;
+use crate::plan::{Gate, corner};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// A pass may multiply the largest limb by 2^SPARE_BITS at most.
+pub const SPARE_BITS: u32 = 8;
+/// How many gates run together in registers. Three need 32 vectors, and spill.
+const MAX_FUSED: usize = 2;
+
+/// One sweep over a slab. It visits the rows that `bits` pick out, for each subset of `others`.
+pub struct Operation {
+    pub action: Action,
+    pub bits: SmallVec<[u64; 8]>,
+    pub others: u64,
+}
+
+impl Operation {
+    /// Each of `planes` with each subset of `others`.
+    #[inline(always)]
+    pub fn row_sets(&self, planes: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+        planes.flat_map(|plane| subsets(self.others).map(move |others| (plane, others)))
+    }
+}
+
+pub enum Action {
+    Gates(SmallVec<[Gate; MAX_FUSED]>),
+    /// Trades the low bits for `bits`, where all bits together have this class.
+    Exchange(usize),
+}
+
+/// Operations that touch only the high bits in `slab`.
+pub struct Lap {
+    pub operations: Vec<Operation>,
+    pub slab: u64,
+    /// The high bits that may be set at some time during the pass.
+    pub live: u64,
+    pub gates: usize,
+    pub growth: u64,
+}
+
+#[derive(Clone)]
+pub struct Schedule {
+    /// The bit of a state that holds each slot; the low ones come first.
+    bits: Vec<usize>,
+    /// The slots that may be covered. Where one is not, half the table is zero and is skipped.
+    live: u64,
+    /// The number of covered slots, modulo the unit.
+    pub class: usize,
+    /// The position of the next gate.
+    pub position: usize,
+}
+
+impl Schedule {
+    pub fn new(addressing: &Addressing) -> Self {
+        let slots = addressing.low_bits + addressing.high_bits;
+        // The low bits start as far ahead of the first gate as they can.
+        Self {
+            bits: (0..slots).map(|slot| (slot + addressing.low_bits + 1) % slots).collect(),
+            live: 0,
+            class: 0,
+            position: 0,
+        }
+    }
+
+    /// The bit that holds the slot of a position.
+    pub fn bit(&self, position: usize) -> usize {
+        self.bits[position % self.bits.len()]
+    }
+
+    /// The bits of a state that may be set.
+    pub fn live_bits(&self) -> u64 {
+        self.bits.iter().enumerate().fold(0, |live, (slot, bit)| live | (self.live >> slot & 1) << bit)
+    }
+
+    /// Schedules as many of `gates` as fit a slab of `slab_bits` high bits and the spare bits.
+    pub fn next_pass(&mut self, addressing: &Addressing, gates: &[Gate], slab_bits: u32) -> Lap {
+        let (slots, low) = (self.bits.len(), addressing.low_bits);
+        let mut pass = Lap { operations: Vec::new(), slab: 0, live: self.live_bits() >> low, gates: 0, growth: 1 };
+        let mut growth = Growth::new(slots);
+        while let Some(&gate) = gates.get(pass.gates) {
+            let (left, live) = (self.position + slots - 1, self.live_bits() >> low);
+            let must_exchange = self.bit(left + 2) < low;
+            let touched = if must_exchange { left + slots - low..left + slots } else { left..left + 3 };
+            let bits: SmallVec<[u64; 8]> = touched.clone().map(|position| 1 << (self.bit(position) - low)).collect();
+            let slab = bits.iter().fold(pass.slab, |slab, bit| slab | bit);
+            if !must_exchange {
+                growth.include(gate);
+            }
+            if pass.slab != 0 && (slab.count_ones() > slab_bits || growth.bound() > 1 << SPARE_BITS) {
+                break;
+            }
+            (pass.slab, pass.growth) = (slab, growth.bound());
+            if must_exchange {
+                touched
+                    .enumerate()
+                    .for_each(|(index, position)| self.bits.swap(position % slots, (left + 2 + index) % slots));
+                pass.operations.push(Operation { action: Action::Exchange(self.class), bits, others: live });
+            } else {
+                pass.push_gate(gate, bits, live);
+                self.advance(gate, addressing.unit);
+            }
+            pass.live |= self.live_bits() >> low;
+        }
+        for operation in &mut pass.operations {
+            operation.others &= operation.bits.iter().fold(pass.slab, |others, bit| others & !bit);
+        }
+        pass
+    }
+
+    fn advance(&mut self, gate: Gate, unit: usize) {
+        let slots = self.bits.len();
+        let covered = gate.masks().fold(0, |covered, mask| covered | mask);
+        self.live &= !(1 << (self.position % slots));
+        for (ahead, corner) in [corner::BOTTOM_LEFT, corner::BOTTOM_RIGHT, corner::TOP_RIGHT].into_iter().enumerate() {
+            self.live |= u64::from(covered & corner != 0) << ((self.position + slots - 1 + ahead) % slots);
+        }
+        self.class = (self.class + unit - usize::from(gate.retires_free)) % unit;
+        self.position += 1;
+    }
+}
+
+impl Lap {
+    fn push_gate(&mut self, gate: Gate, bits: SmallVec<[u64; 8]>, live: u64) {
+        self.gates += 1;
+        match self.operations.last_mut() {
+            Some(Operation { action: Action::Gates(gates), bits: fused, .. })
+                if gates.len() < MAX_FUSED && !fused.contains(&bits[2]) =>
+            {
+                gates.push(gate);
+                fused.push(bits[2]);
+            }
+            _ => {
+                self.operations.push(Operation { action: Action::Gates(smallvec::smallvec![gate]), bits, others: live })
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Turns the index of a cover into its placements, by walking a plan backwards.
+
+mod cone;
+mod request;
+mod rewind;
+mod split;
+mod walk;
+
+pub use walk::placements_at;

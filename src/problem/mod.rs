@@ -1,0 +1,173 @@
+//! What is asked, as a value: an exact-cover problem, with items and the placements that cover them.
+//!
+//! Placements are made in the user's coordinates. Later stages only drop and reorder them, so no
+//! choice of sweep direction can mirror a chiral tile. An optional item has a *filler*, a placement
+//! that covers it alone, so every item is covered exactly once.
+
+pub mod colouring;
+mod lists;
+mod partial;
+mod placer;
+mod proof;
+mod prune;
+mod quota;
+mod quotient;
+mod regions;
+mod rules;
+mod symmetry;
+mod tatami;
+
+pub use colouring::Colouring;
+pub use lists::Lists;
+pub use partial::{Mark, Partial};
+pub use placer::Placer;
+pub use proof::{Proof, area_proof};
+pub use prune::Pruning;
+pub use quota::Quota;
+pub use quotient::Permutation;
+pub use rules::{Puzzle, Rules};
+pub use symmetry::Symmetry;
+
+use crate::error::{Error, Result};
+use crate::grid::{Bounds, Cell, Point, Wrap};
+use crate::work::Lease;
+use std::sync::Arc;
+
+/// Stands for no item or placement.
+pub const NONE: u32 = u32::MAX;
+
+/// The bytes charged for each item of each placement, and for each placement: the problem, its
+/// regions, and their plans.
+const BYTES_PER_INCIDENCE: u64 = 32;
+const BYTES_PER_PLACEMENT: u64 = 56;
+
+/// Something to be covered exactly once.
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    /// Where it lies. Sweeps take this as a hint for their order.
+    pub place: Point,
+    /// Whether it is the cell at that place, rather than part of a rule.
+    pub is_cell: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    /// In reading order.
+    pub items: Vec<Item>,
+    /// The items of each placement, in rising order.
+    pub placements: Lists,
+    /// The tiles that each placement lays: one or none, or an orbit of them in a quotient.
+    pub tiles: Lists,
+    /// The number that each placement had in the whole problem.
+    pub ids: Vec<u32>,
+    /// The placements over each item, in rising order.
+    pub covering: Lists,
+    pub quota: Arc<Quota>,
+    /// A hint for the order of a sweep.
+    pub wrap: Wrap,
+}
+
+impl Problem {
+    /// Lists the placements of all tiles, and then the fillers, charging their memory to `lease`.
+    pub fn new(placer: &Placer, lease: &Lease) -> Result<Self> {
+        let (puzzle, board) = (placer.puzzle, &placer.puzzle.board);
+        let quota = puzzle.quota(board.area() as u64);
+        let (mut placements, mut tiles, mut items) = (Lists::default(), Lists::default(), Vec::new());
+        let is_allowed = Vec::from_iter((0..=puzzle.gap()).map(|tile| quota.charge(&[tile], &mut quota.start())));
+        let mut charged = 0;
+        for item in 0..placer.items.len() as u32 {
+            placer.placements_at(item, &mut items, |placement| {
+                if is_allowed[placement.tile as usize] {
+                    placements.push(placement.items.iter().copied());
+                    tiles.push([placement.tile]);
+                }
+            });
+            if Self::bytes(&placements) > charged + (64 << 10) {
+                Self::charge(&placements, &mut charged, lease)?;
+            }
+        }
+        for (item, number) in placer.items.iter().zip(0..) {
+            let (row, column) = board.cell_at(item.place);
+            if item.is_cell && board.is_optional(row, column) && is_allowed[puzzle.gap() as usize] {
+                placements.push([number]);
+                tiles.push([puzzle.gap()]);
+            } else if !item.is_cell && placer.items[number as usize - 1].is_cell {
+                for filler in tatami::fillers(number) {
+                    placements.push(filler);
+                    tiles.push([]);
+                }
+            }
+        }
+        Self::charge(&placements, &mut charged, lease)?;
+        let rules = Self { quota: quota.into(), wrap: puzzle.wrap, ..Self::default() };
+        Ok(rules.derive(placer.items.clone(), (0..placements.len() as u32).collect(), placements, tiles))
+    }
+
+    pub fn of(puzzle: &Puzzle, lease: &Lease) -> Result<Self> {
+        Self::new(&Placer::new(puzzle, lease)?, lease)
+    }
+
+    /// The memory that a problem with these placements is charged.
+    pub fn bytes(placements: &Lists) -> u64 {
+        placements.total() as u64 * BYTES_PER_INCIDENCE + placements.len() as u64 * BYTES_PER_PLACEMENT
+    }
+
+    fn charge(placements: &Lists, charged: &mut u64, lease: &Lease) -> Result<()> {
+        if placements.total() > 1 << 30 {
+            return Err(Error::Limit("the placements of the tiles have more than 2^30 cells in all".into()));
+        }
+        lease.grow_by(Self::bytes(placements) - std::mem::replace(charged, Self::bytes(placements)))
+    }
+
+    /// A problem under the same rules, with other items and placements.
+    pub fn derive(&self, items: Vec<Item>, ids: Vec<u32>, placements: Lists, tiles: Lists) -> Self {
+        let covering = placements.inverse(items.len());
+        Self { items, placements, tiles, ids, covering, quota: self.quota.clone(), wrap: self.wrap }
+    }
+
+    /// The same items with only the given placements, numbered in the given order.
+    pub fn select(&self, order: impl IntoIterator<Item = u32>) -> Self {
+        self.renumbered(self.items.clone(), order, |item| item)
+    }
+
+    /// The given placements on other `items`, where `number` keeps the order of items.
+    fn renumbered(&self, items: Vec<Item>, order: impl IntoIterator<Item = u32>, number: impl Fn(u32) -> u32) -> Self {
+        let (mut placements, mut tiles, mut ids) = (Lists::default(), Lists::default(), Vec::new());
+        for placement in order {
+            placements.push(self.placements[placement].iter().map(|&item| number(item)));
+            tiles.push(self.tiles[placement].iter().copied());
+            ids.push(self.ids[placement as usize]);
+        }
+        self.derive(items, ids, placements, tiles)
+    }
+
+    pub fn item_count(&self) -> u32 {
+        self.items.len() as u32
+    }
+
+    pub fn placement_count(&self) -> u32 {
+        self.placements.len() as u32
+    }
+
+    /// The row and column of an item, within its layer.
+    pub fn place(&self, item: u32) -> Cell {
+        let [_, row, column] = self.items[item as usize].place;
+        (row as usize, column as usize)
+    }
+
+    pub fn bounds(&self, items: impl IntoIterator<Item = u32>) -> Bounds {
+        Bounds::around(items.into_iter().map(|item| self.place(item)))
+    }
+
+    /// Whether each item is a cell of one layer, with a place to itself.
+    pub fn is_flat(&self) -> bool {
+        self.items.iter().all(|item| item.is_cell && item.place[0] == self.items[0].place[0])
+    }
+
+    /// Whether `placements` holds every placement over `item`, so that nothing else can cover it.
+    #[inline]
+    pub fn is_closed(&self, item: u32, placements: &std::ops::Range<u32>) -> bool {
+        let covering = &self.covering[item];
+        placements.start <= covering[0] && covering[covering.len() - 1] < placements.end
+    }
+}

@@ -1,0 +1,151 @@
+//! Limits on copies, as counters in the low bits of a table's key.
+
+use crate::number::Counts;
+use dashu_int::UBig;
+use smallvec::SmallVec;
+
+/// Bounds on a weighted number of tiles.
+pub struct Limit {
+    /// Tiles, each with what one copy adds.
+    pub weights: Vec<(usize, u64)>,
+    pub min: u64,
+    pub max: u64,
+    /// Whether covers are counted by this number.
+    pub is_tally: bool,
+}
+
+/// The counter of a limit.
+#[derive(Clone, Copy, Debug)]
+struct Field {
+    /// Its first bit in the key. It has `width` bits, and a guard bit above them.
+    offset: usize,
+    width: usize,
+    min: u64,
+    max: u64,
+}
+
+impl Field {
+    fn read(&self, key: &[u64]) -> u64 {
+        key[self.offset / 64] >> (self.offset % 64) & ((2 << self.width) - 1)
+    }
+}
+
+/// The counters of all limits. Adding two keys adds their counters, and a counter is past its
+/// maximum exactly when adding `bias` sets one of the `guards`.
+#[derive(Clone, Debug, Default)]
+pub struct Quota {
+    fields: Vec<Field>,
+    /// For each tile, the fields that it adds to, and how much.
+    charges: Vec<SmallVec<[(usize, u64); 2]>>,
+    tally: Option<usize>,
+    /// The key bits taken; cells come after them.
+    pub bits: usize,
+    pub bias: Vec<u64>,
+    pub guards: Vec<u64>,
+    /// The fields of the counters with just one allowed total, and those totals.
+    pub exact_fields: Vec<u64>,
+    pub exact_totals: Vec<u64>,
+    /// The bits that alone show a counter to be full: those with a maximum of 1.
+    pub single_use: Vec<u64>,
+}
+
+impl Quota {
+    pub fn new(limits: Vec<Limit>) -> Self {
+        let mut quota = Self::default();
+        limits.into_iter().for_each(|limit| quota.add(limit));
+        // A pass keeps its pivots in one word, so they need room there.
+        if quota.bits % 64 > 48 {
+            quota.bits = quota.bits.next_multiple_of(64);
+        }
+        quota
+    }
+
+    fn add(&mut self, Limit { weights, min, max, is_tally }: Limit) {
+        let max = max.min(1 << 61);
+        let width = max.max(1).ilog2() as usize + 1;
+        if self.bits % 64 + width + 1 > 64 {
+            self.bits = self.bits.next_multiple_of(64);
+        }
+        let (word, shift, full) = (self.bits / 64, self.bits % 64, (1 << width) - 1);
+        for (mask, value) in [
+            (&mut self.bias, full - max),
+            (&mut self.guards, full + 1),
+            (&mut self.exact_fields, if min == max { full } else { 0 }),
+            (&mut self.exact_totals, if min == max { max } else { 0 }),
+            (&mut self.single_use, u64::from(max == 1)),
+        ] {
+            mask.resize(word + 1, 0);
+            mask[word] |= value << shift;
+        }
+        for (tile, weight) in weights {
+            self.charges.resize(self.charges.len().max(tile + 1), SmallVec::new());
+            self.charges[tile].push((self.fields.len(), weight));
+        }
+        self.tally = self.tally.or(is_tally.then_some(self.fields.len()));
+        self.fields.push(Field { offset: self.bits, width, min, max });
+        self.bits += width + 1;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.fields.is_empty()
+    }
+
+    /// A key with every counter at zero.
+    pub fn start(&self) -> Vec<u64> {
+        vec![0; self.guards.len()]
+    }
+
+    /// The maximum of the only counter, if there is just one.
+    pub fn lone_maximum(&self) -> Option<u64> {
+        if let [only] = self.fields[..] { Some(only.max) } else { None }
+    }
+
+    /// Counts one more copy of each of `tiles` in `key`; false, with `key` spoilt, if that passes a maximum.
+    pub fn charge(&self, tiles: &[u32], key: &mut [u64]) -> bool {
+        self.charges_of(tiles).all(|(field, weight)| {
+            let fits = field.read(key) + weight <= field.max;
+            key[field.offset / 64] += (u64::from(fits) * weight) << (field.offset % 64);
+            fits
+        })
+    }
+
+    /// Undoes [`Quota::charge`]; false if `key` does not count those copies.
+    pub fn refund(&self, tiles: &[u32], key: &mut [u64]) -> bool {
+        self.charges_of(tiles).all(|(field, weight)| Self::take(field, weight, key))
+    }
+
+    /// Takes the counters of `part` off those of `key`; false if one would fall below zero.
+    pub fn subtract(&self, key: &mut [u64], part: &[u64]) -> bool {
+        self.fields.iter().all(|field| Self::take(field, field.read(part), key))
+    }
+
+    fn take(field: &Field, amount: u64, key: &mut [u64]) -> bool {
+        let is_enough = field.read(key) >= amount;
+        key[field.offset / 64] -= (u64::from(is_enough) * amount) << (field.offset % 64);
+        is_enough
+    }
+
+    fn charges_of(&self, tiles: &[u32]) -> impl Iterator<Item = (&Field, u64)> {
+        let charges = tiles.iter().filter_map(|&tile| self.charges.get(tile as usize)).flatten();
+        charges.map(|&(field, weight)| (&self.fields[field], weight))
+    }
+
+    /// Whether `key` is short of a minimum that `tile` adds to.
+    pub fn lacks(&self, tile: u32, key: &[u64]) -> bool {
+        self.charges_of(&[tile]).any(|(field, _)| field.read(key) < field.min)
+    }
+
+    /// Whether a finished cover with these counters has every minimum.
+    pub fn is_met(&self, key: &[u64]) -> bool {
+        self.fields.iter().all(|field| field.read(key) >= field.min)
+    }
+
+    /// Adds up finished covers, given by their counters, that have every minimum.
+    pub fn counts<K: AsRef<[u64]>>(&self, finished: impl IntoIterator<Item = (K, UBig)>) -> Counts {
+        let mut counts = Counts::default();
+        for (key, ways) in finished.into_iter().filter(|(key, _)| self.is_met(key.as_ref())) {
+            counts.add(self.tally.map_or(0, |tally| self.fields[tally].read(key.as_ref()) as usize), ways);
+        }
+        counts
+    }
+}

@@ -1,0 +1,287 @@
+//! Counts a stream of boards on all threads, and delivers the answers in order.
+//!
+//! Small boards go to the pool in bundles. A board that needs a plan goes to one of the *lanes*,
+//! plain threads that call on the pool for their large tables. So a slow board holds up only its
+//! own lane, and a thread waiting inside one count never gets buried under another.
+
+use super::Report;
+use crate::board::{Board, Case};
+use crate::counter::Counter;
+use crate::error::{Error, Result};
+use crate::work::Work;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, RwLock, mpsc};
+use std::time::{Duration, Instant};
+
+const BUNDLE: usize = 512;
+/// Smaller bundles are counted at once, by the thread that feeds them.
+const SHARED_BUNDLE: usize = 64;
+/// The feed waits while the boards not yet counted take this many bytes.
+const MAX_WAITING_BYTES: usize = 2 << 20;
+/// It also waits while it is this many boards ahead of a slow one.
+const MAX_LEAD: u64 = 200_000;
+
+/// Up to this area, even a verified count shares a thread with others.
+const SMALL_AREA: usize = 64;
+
+/// The outcome for one board of a batch.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer<T = Report> {
+    /// The board's number in the batch, from 1.
+    pub case: u64,
+    /// The board's rows.
+    pub height: usize,
+    /// The board's columns.
+    pub width: usize,
+    /// Its layers, if it is a board of cubes. `height` counts the rows of them all.
+    pub layers: Option<usize>,
+    /// What was asked, such as its count, or why there is none.
+    pub report: Result<T>,
+    /// The time spent on it. Small boards are timed together, and each gets the mean.
+    pub time: Duration,
+}
+
+/// Takes the boards of a [`Counter::batch`].
+pub struct Feed<'a> {
+    bundle: RefCell<Vec<Job>>,
+    next_case: Cell<u64>,
+    submit: &'a dyn Fn(u64, Vec<Job>) -> ControlFlow<()>,
+}
+
+impl Feed<'_> {
+    /// Adds a board, waiting if the counting is far behind. Breaks once the sink has.
+    pub fn push(&self, board: Board) -> ControlFlow<()> {
+        self.push_case(Ok(board.into()))
+    }
+
+    /// The same for a board that may have a tile of its own, or for the reason why one was not
+    /// read, which then takes its place among the answers.
+    pub fn push_case(&self, case: Result<Case>) -> ControlFlow<()> {
+        let job = case.map_err(Box::new);
+        let is_large = weight(&job) > 1000;
+        self.bundle.borrow_mut().push(job);
+        if is_large || self.bundle.borrow().len() >= BUNDLE { self.flush() } else { ControlFlow::Continue(()) }
+    }
+
+    /// Starts on the boards pushed so far. Call it before waiting for more input.
+    pub fn flush(&self) -> ControlFlow<()> {
+        let bundle = self.bundle.replace(Vec::with_capacity(BUNDLE));
+        (self.submit)(self.next_case.replace(self.next_case.get() + bundle.len() as u64), bundle)
+    }
+}
+
+type Job = Result<Case, Box<Error>>;
+
+fn weight(job: &Job) -> usize {
+    size_of::<Job>() + job.as_ref().map_or(0, |case| case.board.height() * case.board.width() / 8)
+}
+
+fn answer<T>(case: u64, job: &Job, report: Result<T>) -> Answer<T> {
+    let (height, width, layers) =
+        job.as_ref().map_or((0, 0, None), |it| (it.board.height(), it.board.width(), it.board.layers()));
+    Answer { case, height, width, layers, report, time: Duration::ZERO }
+}
+
+/// What a batch asks of each board.
+pub(super) struct Question<'a, T> {
+    /// The answer for a board that is quick enough to share a thread with others.
+    pub quick: &'a (dyn Fn(&Case, u64) -> Option<Result<T>> + Sync),
+    pub full: &'a (dyn Fn(&Case, &Work) -> Result<T> + Sync),
+}
+
+struct Queue<T, S> {
+    sink: S,
+    /// Runs of answers that wait for an earlier one, by their first case.
+    early: BTreeMap<u64, Vec<Answer<T>>>,
+    next_case: u64,
+    waiting_bytes: usize,
+    is_stopped: bool,
+}
+
+struct Batch<'a, T, S> {
+    counter: &'a Counter,
+    question: Question<'a, T>,
+    queue: Mutex<Queue<T, S>>,
+    changed: Condvar,
+    /// Held shared by each count, and exclusively by one that is tried again alone.
+    memory: RwLock<()>,
+    started: AtomicU64,
+    finished: AtomicU64,
+}
+
+impl Counter {
+    /// Counts the boards that `source` pushes, and passes the answers to `sink`, in order, as soon
+    /// as they are known. It returns what `source` does, once every board is answered.
+    ///
+    /// Memory does not grow with the number of boards. One that does not fit the budget beside
+    /// others is tried again alone, and a refusal costs no other board its answer.
+    ///
+    /// ```
+    /// use boardcover::{Board, Counter};
+    /// use std::ops::ControlFlow;
+    ///
+    /// let mut counts = Vec::new();
+    /// let _ = Counter::new().batch(
+    ///     |feed| (1..=3).try_for_each(|n| feed.push(Board::open(2, 3 * n).unwrap())),
+    ///     |answers| {
+    ///         counts.extend(answers.iter().map(|answer| answer.report.clone().unwrap().count));
+    ///         ControlFlow::Continue(())
+    ///     },
+    /// );
+    /// assert_eq!(counts, [2, 4, 8]);
+    /// ```
+    pub fn batch<T>(
+        &self,
+        source: impl FnOnce(&Feed) -> T,
+        sink: impl FnMut(&[Answer]) -> ControlFlow<()> + Send,
+    ) -> T {
+        let quick = |case: &Case, number| {
+            let is_small = self.verify && case.board.area() <= SMALL_AREA && !self.options.distinct;
+            let verified = || is_small.then(|| self.report_with((&case.board).into(), &self.work(number)));
+            self.quick_report(&case.board).map(Ok).or_else(verified)
+        };
+        self.ask(
+            Question { quick: &quick, full: &|case, work| self.report_with((&case.board).into(), work) },
+            source,
+            sink,
+        )
+    }
+
+    /// The counts of `boards`, on all threads.
+    pub fn count_many(&self, boards: impl IntoIterator<Item = Board>) -> Vec<Result<Report>> {
+        let mut reports = Vec::new();
+        let sink = |answers: &[Answer]| {
+            reports.extend(answers.iter().map(|answer| answer.report.clone()));
+            ControlFlow::Continue(())
+        };
+        _ = self.batch(|feed| boards.into_iter().try_for_each(|board| feed.push(board)), sink);
+        reports
+    }
+
+    pub(super) fn ask<T: Send, R>(
+        &self,
+        question: Question<T>,
+        source: impl FnOnce(&Feed) -> R,
+        sink: impl FnMut(&[Answer<T>]) -> ControlFlow<()> + Send,
+    ) -> R {
+        let queue =
+            Mutex::new(Queue { sink, early: BTreeMap::new(), next_case: 1, waiting_bytes: 0, is_stopped: false });
+        let batch = Batch {
+            counter: self,
+            question,
+            queue,
+            changed: Condvar::new(),
+            memory: RwLock::new(()),
+            started: 0.into(),
+            finished: 0.into(),
+        };
+        let (sender, receiver) = mpsc::channel();
+        let (batch, receiver, lanes) = (&batch, &Mutex::new(receiver), &OnceLock::new());
+        let next_large = move || receiver.lock().expect("no holder panics").recv().ok();
+        std::thread::scope(|threads| {
+            let defer = move |case: u64, job: Job| {
+                let lane = move || std::iter::from_fn(next_large).for_each(|(case, job)| batch.count_large(case, job));
+                let start = |_: &usize| std::thread::Builder::new().spawn_scoped(threads, lane).is_ok();
+                if self.pool.size() > 1 && *lanes.get_or_init(|| (0..self.pool.size()).filter(start).count()) > 0 {
+                    sender.send((case, job)).expect("the receiver outlives the batch");
+                } else {
+                    batch.count_large(case, job);
+                }
+            };
+            let run = |spawn: &dyn Fn(u64, Vec<Job>)| {
+                let submit = |first: u64, boards: Vec<Job>| {
+                    batch.admit(first, &boards)?;
+                    if boards.len() < SHARED_BUNDLE {
+                        batch.count_bundle(first, boards, &defer)
+                    } else {
+                        spawn(first, boards)
+                    }
+                    ControlFlow::Continue(())
+                };
+                let feed = Feed { bundle: RefCell::default(), next_case: Cell::new(1), submit: &submit };
+                let result = source(&feed);
+                _ = feed.flush();
+                result
+            };
+            let defer = &defer;
+            match self.pool.threads() {
+                Some(pool) => pool.in_place_scope_fifo(|scope| {
+                    run(&|first, boards| scope.spawn_fifo(move |_| batch.count_bundle(first, boards, defer)))
+                }),
+                _ => run(&|first, boards| batch.count_bundle(first, boards, defer)),
+            }
+        })
+    }
+}
+
+fn may_fit_alone<T>(report: &Result<T>) -> bool {
+    matches!(report, Err(Error::Memory { .. } | Error::Unverified(_)))
+}
+
+impl<T, S: FnMut(&[Answer<T>]) -> ControlFlow<()>> Batch<'_, T, S> {
+    fn queue(&self) -> MutexGuard<'_, Queue<T, S>> {
+        self.queue.lock().expect("the sink does not panic")
+    }
+
+    /// Waits until there is room for more boards.
+    fn admit(&self, first: u64, boards: &[Job]) -> ControlFlow<()> {
+        let is_full = |queue: &mut Queue<T, S>| {
+            !queue.is_stopped && (queue.waiting_bytes > MAX_WAITING_BYTES || first - queue.next_case > MAX_LEAD)
+        };
+        let mut queue = self.changed.wait_while(self.queue(), is_full).expect("the sink does not panic");
+        queue.waiting_bytes += boards.iter().map(weight).sum::<usize>();
+        if queue.is_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn count_bundle(&self, first: u64, jobs: Vec<Job>, defer: &dyn Fn(u64, Job)) {
+        let (mut run, mut bytes, mut start) = (Vec::with_capacity(jobs.len()), 0, Instant::now());
+        for (job, case) in jobs.into_iter().zip(first..) {
+            let report =
+                job.as_ref().map_or_else(|error| Some(Err(*error.clone())), |it| (self.question.quick)(it, case));
+            if let Some(report) = report.filter(|report| job.is_err() || !may_fit_alone(report)) {
+                bytes += weight(&job);
+                run.push(answer(case, &job, report));
+            } else {
+                self.deliver(run.split_off(0), std::mem::take(&mut bytes), start);
+                defer(case, job);
+                start = Instant::now();
+            }
+        }
+        self.deliver(run, bytes, start);
+    }
+
+    fn count_large(&self, case: u64, job: Job) {
+        let count = || (self.question.full)(job.as_ref().map_err(|error| *error.clone())?, &self.counter.work(case));
+        let (start, shared) = (Instant::now(), self.memory.read());
+        let finished_before = self.finished.load(SeqCst);
+        self.started.fetch_add(1, SeqCst);
+        let mut report = if self.queue().is_stopped { Err(Error::Cancelled) } else { count() };
+        let had_company = self.started.load(SeqCst) > finished_before + 1;
+        self.finished.fetch_add(1, SeqCst);
+        drop(shared);
+        if had_company && may_fit_alone(&report) {
+            let _alone = self.memory.write();
+            report = count();
+        }
+        self.deliver(vec![answer(case, &job, report)], weight(&job), start);
+    }
+
+    /// Takes a run of answers that were begun at `start`, and passes on all that are due.
+    fn deliver(&self, mut run: Vec<Answer<T>>, bytes: usize, start: Instant) {
+        let Some(first) = run.first().map(|answer| answer.case) else { return };
+        let time = start.elapsed() / run.len() as u32;
+        run.iter_mut().for_each(|answer| answer.time = time);
+        let queue = &mut *self.queue();
+        queue.waiting_bytes -= bytes;
+        queue.early.insert(first, run);
+        while let Some(due) = queue.early.remove(&queue.next_case) {
+            queue.next_case += due.len() as u64;
+            queue.is_stopped = queue.is_stopped || (queue.sink)(&due).is_break();
+        }
+        self.changed.notify_all();
+    }
+}

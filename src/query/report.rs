@@ -1,0 +1,70 @@
+//! A count, and how it was found.
+
+use crate::number::{Count, Counts};
+use crate::problem::Proof;
+use crate::strategy::{Method, Options};
+use std::fmt;
+
+/// A count, and how it was found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The number of covers.
+    pub count: Count,
+    /// The method used on the hardest region.
+    pub method: Method,
+    /// The route that confirmed the count, if it was verified.
+    pub confirmed_by: Option<Route>,
+    /// Under [`Counter::by`](crate::Counter::by), the counts with 0, 1, 2, … of those tiles, up to
+    /// the last that is not zero. There is at least one.
+    pub counts: Option<Vec<Count>>,
+    /// Why there is no cover, if a proof spared the count.
+    pub proof: Option<Box<Proof>>,
+}
+
+impl Report {
+    #[inline]
+    pub(crate) fn plain(count: Count, method: Method) -> Self {
+        Self { count, method, confirmed_by: None, counts: None, proof: None }
+    }
+
+    pub(crate) fn new(counts: &Counts, method: Method, options: &Options) -> Self {
+        let terms = counts.terms().iter().cloned().map(Count).chain(counts.is_zero().then(Count::default));
+        let count = Count(crate::number::reduce(counts.total(), options.modulus));
+        Self { counts: options.rules.by.is_some().then(|| terms.collect()), ..Self::plain(count, method) }
+    }
+}
+
+/// The count, or under [`Counter::by`](crate::Counter::by) the counts, split by commas.
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.counts {
+            Some(counts) => f.write_str(&Vec::from_iter(counts.iter().map(Count::to_string)).join(",")),
+            None => self.count.fmt(f),
+        }
+    }
+}
+
+/// The second way by which a count was confirmed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Route {
+    /// Its method. Sweeps take other steps, with no symmetry shortcut and no probing.
+    pub method: Method,
+    /// The freshly drawn prime modulo which the two were compared, if one was.
+    pub prime: Option<u64>,
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.method {
+            Method::Backtracking => f.write_str("the reference backtracker")?,
+            Method::Pruning => f.write_str("areas and placements, checked anew")?,
+            Method::Colouring => f.write_str("a check of the colouring on every placement")?,
+            Method::Determinant => f.write_str("a determinant taken the other way, modulo other primes")?,
+            Method::Recurrence => f.write_str("a recurrence for another step")?,
+            method => write!(f, "a second route ({method}, no symmetry, no probing)")?,
+        }
+        self.prime.map_or(Ok(()), |prime| write!(f, " modulo {prime}"))
+    }
+}

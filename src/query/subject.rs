@@ -1,0 +1,49 @@
+//! What a question is about.
+
+use crate::board::Board;
+use crate::error::Result;
+use crate::strategy::{Choice, Chooser, open_board};
+use std::borrow::Cow;
+
+/// What a question is about.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Subject<'a> {
+    /// A board.
+    Board(&'a Board),
+    /// An open rectangle or box with these sides, which may be far too long to build.
+    Open(&'a [u64]),
+}
+
+impl<'s> Subject<'s> {
+    pub(super) fn choose<'a>(self, chooser: Chooser<'a>) -> Result<Choice<'a>> {
+        match self {
+            Self::Board(board) => chooser.board(board),
+            Self::Open(sides) => chooser.open(sides),
+        }
+    }
+
+    /// The subject as a board.
+    ///
+    /// # Errors
+    /// [`Error::Limit`](crate::Error::Limit) past [`Board::MAX_CELLS`].
+    pub fn board(self) -> Result<Cow<'s, Board>> {
+        match self {
+            Self::Board(board) => Ok(Cow::Borrowed(board)),
+            Self::Open(sides) => open_board(sides).map(Cow::Owned),
+        }
+    }
+
+    pub(super) fn area(self) -> u128 {
+        match self {
+            Self::Board(board) => board.area() as u128,
+            Self::Open(sides) => sides.iter().fold(1, |area, &side| area.saturating_mul(side.into())),
+        }
+    }
+}
+
+impl<'a> From<&'a Board> for Subject<'a> {
+    fn from(board: &'a Board) -> Self {
+        Self::Board(board)
+    }
+}

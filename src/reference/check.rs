@@ -1,0 +1,96 @@
+//! Checks proofs of no cover from their own words, with none of the code that found them.
+
+use super::backtrack::{index_of, moves_over};
+use crate::grid::{Cell, Point, point_at};
+use crate::problem::{Colouring, Proof, Puzzle};
+use crate::tile::TileSet;
+use std::collections::BTreeSet;
+
+/// Whether `proof` holds; `None` if it is of a kind that only another search can confirm.
+pub fn holds(proof: &Proof, puzzle: &Puzzle) -> Option<bool> {
+    let point = |&cell: &Cell| point_at(cell, puzzle.board.extent());
+    let home = |point| puzzle.wrap.fold(point, puzzle.board.extent()).map(|(point, _)| point);
+    Some(match proof {
+        Proof::Area { .. } => area_rules_out_puzzle(puzzle),
+        Proof::Stranded(cell) => moves_over(puzzle, point(cell), false).is_empty(),
+        Proof::Pocket { cell, unit, .. } => {
+            let (mut pocket, mut stack) = (BTreeSet::from([point(cell)]), vec![point(cell)]);
+            while let Some(next) = stack.pop() {
+                for laid in moves_over(puzzle, next, false) {
+                    if !laid.points.len().is_multiple_of(*unit) {
+                        return Some(false);
+                    }
+                    stack.extend(laid.points.into_iter().filter_map(home).filter(|&it| pocket.insert(it)));
+                }
+            }
+            !pocket.len().is_multiple_of(*unit)
+        }
+        Proof::Colouring(colouring) => colouring_holds(colouring, puzzle),
+        Proof::Matching { cells, partners } => {
+            let [cells, partners] = [cells, partners].map(|cells| BTreeSet::from_iter(cells.iter().map(point)));
+            let needs_a_partner = |&cell: &Point| {
+                let takes_one = |points: &[Point]| {
+                    let points = points.iter().copied().filter_map(home);
+                    points.clone().any(|it| partners.contains(&it))
+                        && points.filter(|it| cells.contains(it)).count() == 1
+                };
+                moves_over(puzzle, cell, false).iter().all(|laid| takes_one(&laid.points))
+            };
+            partners.len() < cells.len() && cells.iter().all(needs_a_partner)
+        }
+        Proof::Forced | Proof::Search => return None,
+    })
+}
+
+pub fn has_stranded_cell(puzzle: &Puzzle) -> bool {
+    // A cell with free cells all around it is as good as any other in the open.
+    let is_at_an_edge = |&point: &Point| puzzle.grid().neighbours(point).any(|next| index_of(puzzle, next).is_none());
+    puzzle.board.points().filter(is_at_an_edge).any(|point| moves_over(puzzle, point, false).is_empty())
+}
+
+pub fn area_rules_out_puzzle(puzzle: &Puzzle) -> bool {
+    let free = puzzle.board.area();
+    area_rules_out(&puzzle.tiles, (free - puzzle.board.optional_area()) as u128, free as u128)
+}
+
+/// Whether no numbers of copies give an area from `needed` to `free`.
+pub fn area_rules_out(tiles: &TileSet, needed: u128, free: u128) -> bool {
+    let area = |copies: fn(&crate::tile::Tile) -> Option<u64>| {
+        tiles.tiles().iter().map(|tile| Some(u128::from(copies(tile)?) * tile.area() as u128)).sum::<Option<u128>>()
+    };
+    let least = area(|tile| Some(tile.copies().min)).unwrap_or(0);
+    if least > free || area(|tile| tile.copies().max).is_some_and(|most| most < needed) {
+        return true;
+    }
+    // Some number must divide every tile whose copies may vary, but no area that is left for them.
+    let varying =
+        Vec::from_iter(tiles.tiles().iter().filter(|it| it.copies().max != Some(it.copies().min)).map(|it| it.area()));
+    let mut divisors =
+        (2..=varying.first().copied().unwrap_or(0)).filter(|divisor| varying.iter().all(|area| area % divisor == 0));
+    divisors.any(|divisor| (needed.max(least)..=free).all(|area| (area - least) % divisor as u128 != 0))
+}
+
+fn colouring_holds(colouring: &Colouring, puzzle: &Puzzle) -> bool {
+    let (modulus, width) = (colouring.modulus(), puzzle.board.width());
+    let number = |point: Point| {
+        let index = index_of(puzzle, point).expect("the cell is free");
+        let [layer, row, column] =
+            point_at((index / width, index % width), puzzle.board.extent()).map(|it| it as usize);
+        colouring.number(layer, row, column)
+    };
+    let keeps_sums = |point| {
+        let sum = |points: &[Point]| points.iter().copied().map(number).sum::<u64>() % modulus;
+        moves_over(puzzle, point, true)
+            .iter()
+            .all(|laid| sum(&laid.points) == laid.tile.map_or(0, |it| colouring.tile_sums()[it]))
+    };
+    let mut tiles_sum = 0;
+    for (tile, &sum) in puzzle.tiles.tiles().iter().zip(colouring.tile_sums()) {
+        if sum != 0 && tile.copies().max != Some(tile.copies().min) {
+            return false;
+        }
+        tiles_sum += tile.copies().min % modulus * sum;
+    }
+    puzzle.board.points().all(keeps_sums)
+        && puzzle.board.points().map(number).sum::<u64>() % modulus != tiles_sum % modulus
+}

@@ -1,0 +1,304 @@
+//! Chooses for one region, by racing the plain sweep against the planner.
+//!
+//! Estimates are good for flat tiles, and off by orders of magnitude for tall ones. So the plain
+//! sweep gets as much effort as the planner does. Either it finishes, or the states that it meets
+//! show how far to *trust* the estimates, and so how much more planning can pay.
+
+use super::describe::fingerprint;
+use super::{Chooser, Engine, Finished, Method, Purpose, Strategy};
+use crate::costs;
+use crate::engine::determinant::Kasteleyn;
+use crate::engine::plain::PlainSweep;
+use crate::engine::{Tuning, packed};
+use crate::error::{Error, Result};
+use crate::number::Counts;
+use crate::plan::{self, Line, Plan, TreeSearch};
+use crate::problem::{Problem, Proof, Pruning};
+
+/// With more states than this, the plain sweep is slower than the same sweep on the hashed table.
+pub const GROWN: usize = 6000;
+/// A refusal on an estimate rests on a sweep that has reached this many states.
+const LARGE: usize = 300_000;
+/// Measured states are this power of the estimate even where that is right, as small tables fall short of it.
+const FAIR_POWER: f64 = 0.8;
+/// A later plan must cost less than this share of an earlier one.
+const CLEAR_GAIN: f64 = 0.95;
+/// Planning goes on while the count is likely to take this many times as long as the next round.
+const STAKES: f64 = 8.0;
+/// What a tree must gain over a sweep. Counters multiply the pairs of a join, which the estimate does not see.
+const TREE_HANDICAP: f64 = 1.5;
+const LIMITED_TREE_HANDICAP: f64 = 64.0;
+/// The least that a state takes: a key and one limb.
+pub const STATE_BYTES: f64 = 16.0;
+/// By how much an estimate must miss the budget: a rough one, and one from the growth of tiles that fit 2×2.
+pub const ROUGH_MARGIN: f64 = 1000.0;
+pub const FLAT_MARGIN: f64 = 4.0;
+
+struct Race<'r, 'a> {
+    chooser: Chooser<'a>,
+    problem: &'r Problem,
+    line: &'r Line,
+    /// `None` once it has run out of memory.
+    plain: Option<PlainSweep<'r>>,
+    /// The power that turns the estimated states of a sweep into the measured ones, up to 1.
+    trust: f64,
+}
+
+/// The axes by falling length, so that a sweep crosses the narrowest section. A joined axis counts
+/// half, since a cut across it opens the board twice. A second route crosses a square the other way.
+fn axes(problem: &Problem, is_check: bool) -> ([usize; 3], [i32; 3]) {
+    let length = |axis: usize| {
+        let places = problem.items.iter().map(|item| item.place[axis]);
+        let is_joined = [false, problem.wrap.joins_rows(), problem.wrap.joins_columns()][axis];
+        (1 + places.clone().max().unwrap_or(0) - places.min().unwrap_or(0)) * if is_joined { 1 } else { 2 }
+    };
+    let (lengths, mut axes) = ([0, 1, 2].map(length), if is_check { [2, 1, 0] } else { [0, 1, 2] });
+    axes.sort_by_key(|&axis| -lengths[axis]);
+    (axes, axes.map(|axis| lengths[axis]))
+}
+
+fn is_by_columns(axes: [usize; 3]) -> bool {
+    axes.iter().position(|&axis| axis == 2) < axes.iter().position(|&axis| axis == 1)
+}
+
+impl<'a> Chooser<'a> {
+    /// One plain sweep of a whole problem, whatever its items.
+    pub(super) fn unpruned(self, problem: &Problem) -> Result<Strategy<'a>> {
+        if problem.covering.iter().all(|placements| !placements.is_empty()) && !problem.items.is_empty() {
+            return self.race(problem, Pruning::Forced);
+        }
+        Self { engine: Engine::Plain, ..self }.race(problem, Pruning::Forced)
+    }
+
+    pub(super) fn race(self, problem: &Problem, pruning: Pruning) -> Result<Strategy<'a>> {
+        let (axes, lengths) = axes(problem, self.is_check());
+        let by_columns = is_by_columns(axes);
+        if self.engine == Engine::Packed {
+            let plan = Plan::packed(problem, by_columns).ok_or_else(Engine::unfit_for_packing)?;
+            let refusal = self.planes_refusal(&plan);
+            return Ok(self.planned(plan, refusal));
+        }
+        let line = Line::new(problem, axes, self.is_check());
+        let plain = Some(PlainSweep::along(&line, problem, self.modulus, self.work));
+        let mut race = Race { chooser: self, problem, line: &line, plain, trust: 1.0 };
+        let first_effort =
+            if self.engine == Engine::Plain { f64::INFINITY } else { race.effort(costs::LINE_INCIDENCE) + 2e4 };
+        if let Some(strategy) =
+            race.sweep(first_effort, if self.engine == Engine::Plain { usize::MAX } else { GROWN })?
+        {
+            return Ok(strategy);
+        }
+        let other_axes = (lengths[0] < 4 * lengths[1]).then_some([axes[1], axes[0], axes[2]]);
+        race.run(by_columns, other_axes, pruning)
+    }
+
+    fn planned(self, plan: Plan, refusal: Option<Error>) -> Strategy<'a> {
+        Strategy::Plan(Plan { meets: !self.is_check(), ..plan }.into(), refusal)
+    }
+
+    /// The refusal of a plan with a packed area that cannot fit, which is known exactly.
+    fn planes_refusal(self, plan: &Plan) -> Option<Error> {
+        let needed = plan.packed_areas().map(|blocks| packed::least_bytes(blocks, Tuning::default())).max()?;
+        (!self.work.budget.allows(needed)).then(|| self.work.budget.refusal(needed))
+    }
+}
+
+impl<'a> Race<'_, 'a> {
+    fn effort(&self, per_incidence: f64) -> f64 {
+        per_incidence * self.problem.placements.total() as f64
+    }
+
+    /// Lets the plain sweep go on until it has had `effort` in all, or has `most_states`.
+    fn sweep(&mut self, effort: f64, most_states: usize) -> Result<Option<Strategy<'a>>> {
+        let Some(plain) = &mut self.plain else { return Ok(None) };
+        let counts = match plain.run(self.chooser.work, |it| it.spent < effort && it.peak < most_states) {
+            Err(Error::Memory { .. })
+                if self.chooser.engine != Engine::Plain && self.chooser.purpose != Purpose::List =>
+            {
+                self.plain = None;
+                return Ok(None);
+            }
+            counts => counts?,
+        };
+        let cost = plain.spent;
+        Ok(counts.map(|counts| self.finished(counts, cost)))
+    }
+
+    fn finished(&self, counts: Counts, cost: f64) -> Strategy<'a> {
+        match (self.chooser.purpose, self.chooser.engine) {
+            (Purpose::List, _) if counts.is_zero() => Strategy::Zero(Proof::Search),
+            (Purpose::List, _) | (_, Engine::Hashed) => self.chooser.planned(self.line.plan(self.problem), None),
+            _ => {
+                let mut order =
+                    Vec::from_iter(self.line.ranks.iter().zip(self.problem.items.iter().map(|item| item.place)));
+                order.sort_unstable();
+                // One item has no order to vary, and is settled by listing its placements.
+                let is_reversed = order.len() < 2 && self.chooser.is_check();
+                Strategy::Finished(Finished {
+                    counts,
+                    method: Method::Plain,
+                    steps: fingerprint(&(order, is_reversed)),
+                    cost,
+                })
+            }
+        }
+    }
+
+    fn measure_trust(&mut self) {
+        if let Some(plain) = &self.plain {
+            let estimated = self.line.estimated_states(self.problem, plain.position).max(2.0);
+            self.trust = (libm::log(4.0 * plain.peak as f64) / libm::log(estimated) / FAIR_POWER).min(1.0);
+        }
+    }
+
+    /// The estimated cost of a plan, as the plain sweep corrects it. Only a plain line is known to
+    /// fall so far short of its estimate, so joins get half the correction.
+    fn likely_cost(&self, plan: &Plan) -> f64 {
+        let power = match plan.nodes.len() {
+            _ if plan.as_packed().is_some() => 1.0,
+            ..=2 => self.trust,
+            _ => self.trust.midpoint(1.0),
+        };
+        plan.estimate.cost * libm::pow(plan.estimate.states.max(1.0), power - 1.0)
+    }
+
+    fn keep_cheaper(&self, best: &mut Plan, other: Option<Plan>, handicap: f64) {
+        if let Some(other) =
+            other.filter(|other| handicap * self.likely_cost(other) < CLEAR_GAIN * self.likely_cost(best))
+        {
+            *best = other;
+        }
+    }
+
+    fn run(mut self, by_columns: bool, other_axes: Option<[usize; 3]>, pruning: Pruning) -> Result<Strategy<'a>> {
+        let (chooser, problem) = (self.chooser, self.problem);
+        let is_free = chooser.engine == Engine::Auto;
+        let mut determinant = (is_free && chooser.purpose != Purpose::List)
+            .then(|| Kasteleyn::new(problem, is_by_columns(axes(problem, false).0) != chooser.is_check()))
+            .flatten();
+        if let Some(matrix) = determinant.take_if(|it| it.cost() < self.effort(costs::TREE_INCIDENCE)) {
+            return Ok(Strategy::Determinant(matrix.into()));
+        }
+        let mut best = self.line.plan(problem);
+        let limbs = if chooser.modulus.is_none() { plan::count_bits(problem) / 64.0 } else { 0.0 };
+        if plan::is_long(limbs, &best) {
+            return Ok(chooser.planned(plan::in_pieces(&best.problem, limbs), None));
+        }
+        let (packed, flat_states) = if is_free { self.packed(&best, by_columns, limbs) } else { (None, None) };
+        let rival = packed.as_ref().map_or(best.estimate.cost, |packed| packed.estimate.cost);
+        if let Some(matrix) = determinant.filter(|matrix| matrix.cost() < rival) {
+            return Ok(Strategy::Determinant(matrix.into()));
+        } else if let Some(strategy) = self.sweep(self.effort(costs::TREE_INCIDENCE).min(rival / STAKES), GROWN)? {
+            return Ok(strategy);
+        }
+        if rival > self.effort(4.0 * costs::LINE_INCIDENCE) {
+            self.measure_trust();
+        }
+        match packed {
+            Some(packed) => best = packed,
+            None => self.improve_line(&mut best, other_axes),
+        }
+        if let Some(strategy) = self.search_trees(&mut best, limbs)? {
+            return Ok(strategy);
+        }
+        let deep_effort = self.effort(costs::DEEP_INCIDENCE);
+        if pruning == Pruning::Probing
+            && best.as_packed().is_none()
+            && deep_effort < self.likely_cost(&best).min(2e10) / STAKES
+        {
+            let Some(alive) = problem.prune(Pruning::Deep) else { return Ok(Strategy::Zero(Proof::Forced)) };
+            if 50 * alive.iter().filter(|&&alive| !alive).count() > alive.len() {
+                drop((best, self));
+                return chooser
+                    .regions(&problem.select((0..).zip(alive).filter(|it| it.1).map(|it| it.0)), Pruning::Forced);
+            }
+        }
+        self.judge(best, flat_states)
+    }
+
+    /// The packed plan if it beats `line` and fits; and, for tiles that fit 2×2, the likely states
+    /// of a hashed sweep for each one estimated.
+    fn packed(&self, line: &Plan, by_columns: bool, limbs: f64) -> (Option<Plan>, Option<f64>) {
+        let line_cost = line.estimate.cost * (1.0 + limbs / costs::DOUBLING_LIMBS);
+        let Some(packed) =
+            (line_cost > self.effort(costs::LINE_INCIDENCE)).then(|| Plan::packed(self.problem, by_columns)).flatten()
+        else {
+            return (None, None);
+        };
+        let blocks = packed.as_packed().filter(|_| packed.estimate.cost.min(line_cost) > costs::GROWTH_PILOT);
+        let bias = blocks.map(|blocks| plan::state_bias(blocks, line.estimate.frontier));
+        let degrees = packed.as_packed().map_or(1.0, |blocks| blocks.mean_degrees());
+        let is_better = packed.estimate.cost < CLEAR_GAIN * bias.unwrap_or(1.0) * degrees * line_cost;
+        let fits = self.chooser.purpose == Purpose::List || self.chooser.planes_refusal(&packed).is_none();
+        let is_sane = packed.as_packed().is_some_and(|blocks| blocks.width < 48);
+        ((is_better && fits && is_sane).then_some(packed), bias.filter(|_| is_better))
+    }
+
+    /// Tries the other direction, and letting a half serve twice.
+    fn improve_line(&self, best: &mut Plan, other_axes: Option<[usize; 3]>) {
+        let is_worth_it = |best: &Plan| self.likely_cost(best) > self.effort(4.0 * costs::LINE_INCIDENCE);
+        let may_fold = self.chooser.purpose == Purpose::Count;
+        if may_fold && is_worth_it(best) {
+            self.keep_cheaper(best, self.line.folded_plan(self.problem), 1.0);
+        }
+        if let Some(axes) = other_axes.filter(|_| is_worth_it(best)) {
+            let other = Line::new(self.problem, axes, self.chooser.is_check());
+            let folded = may_fold.then(|| other.folded_plan(self.problem)).flatten();
+            self.keep_cheaper(best, folded, 1.0);
+            self.keep_cheaper(best, Some(other.plan(self.problem)), 1.0);
+        }
+    }
+
+    /// Plans trees in rounds of doubling effort, and gives the plain sweep as much.
+    fn search_trees(&mut self, best: &mut Plan, limbs: f64) -> Result<Option<Strategy<'a>>> {
+        let (chooser, mut effort) = (self.chooser, self.effort(costs::TREE_INCIDENCE));
+        // While the plain sweep has few states, it is the likeliest to finish first.
+        while self.plain.as_ref().is_some_and(|it| it.peak < GROWN) && STAKES * effort < best.estimate.cost {
+            effort *= 4.0;
+            if let Some(strategy) = self.sweep(effort.min(best.estimate.cost / STAKES), GROWN)? {
+                return Ok(Some(strategy));
+            }
+            self.measure_trust();
+        }
+        let handicap = if self.problem.quota.is_empty() { TREE_HANDICAP } else { LIMITED_TREE_HANDICAP };
+        let stakes = self.likely_cost(best);
+        if stakes < self.effort(costs::TREE_INCIDENCE) {
+            return Ok(None);
+        }
+        let has_rooms = chooser.engine == Engine::Auto;
+        let Some(mut search) =
+            TreeSearch::new(self.problem, has_rooms, chooser.is_check().into(), limbs, stakes / STAKES)
+        else {
+            return Ok(None);
+        };
+        while STAKES * search.next_effort() < self.likely_cost(&search.plan).min(stakes / handicap)
+            && search.may_overtake(search.plan.estimate.cost * stakes / handicap / self.likely_cost(&search.plan))
+        {
+            search.improve(chooser.work)?;
+        }
+        let handicap = if search.is_balanced() { 0.0 } else { handicap * CLEAR_GAIN };
+        let fits = chooser.purpose == Purpose::List || chooser.planes_refusal(&search.plan).is_none();
+        self.keep_cheaper(best, fits.then_some(search.plan), handicap);
+        Ok(None)
+    }
+
+    /// Refuses a plan that is hopeless by a wide margin, once the plain sweep has shown real growth.
+    fn judge(mut self, best: Plan, flat_states: Option<f64>) -> Result<Strategy<'a>> {
+        let (chooser, budget) = (self.chooser, self.chooser.work.budget);
+        let (bias, margin) = flat_states
+            .filter(|_| best.nodes.len() <= 3)
+            .map_or((1.0, ROUGH_MARGIN), |bias| (bias.min(1.0), FLAT_MARGIN));
+        let bytes = |trust: f64| libm::pow(bias * best.estimate.states, trust) * STATE_BYTES;
+        let is_hopeless = |trust: f64| !budget.allows((bytes(trust) / margin) as u64);
+        let mut refusal = chooser.planes_refusal(&best);
+        if refusal.is_none() && best.as_packed().is_none() && is_hopeless(self.trust) {
+            if let Some(strategy) = self.sweep(f64::INFINITY, LARGE)? {
+                return Ok(strategy);
+            }
+            self.measure_trust();
+            let trust = if margin == FLAT_MARGIN && self.trust == 1.0 { 1.0 } else { self.trust * FAIR_POWER };
+            refusal = (self.plain.is_some() && is_hopeless(trust)).then(|| budget.refusal(bytes(trust) as u64));
+        }
+        Ok(chooser.planned(best, refusal))
+    }
+}

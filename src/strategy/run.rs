@@ -1,0 +1,86 @@
+//! Runs a strategy.
+
+use super::Strategy;
+use crate::engine::count_plan;
+use crate::error::{Error, Result};
+use crate::number::{Counts, Modulus, product};
+use crate::reference;
+use crate::work::Work;
+use std::ops::ControlFlow::Continue;
+
+/// Strategies cheaper than this many nanoseconds run side by side; dearer ones take turns.
+const LIGHT_COST: f64 = 2e7;
+
+impl Strategy<'_> {
+    pub fn run(&self, modulus: Modulus, work: &Work) -> Result<Counts> {
+        let counts = match self {
+            Self::Zero(_) => Counts::default(),
+            Self::Finished(finished) => finished.counts.clone(),
+            Self::Product { factors, .. } => match &factors[..] {
+                [only] => only.run(modulus, work)?,
+                // Limits and tallies tie a board into one region, so these are plain counts.
+                _ => {
+                    let counts = run_all(&Vec::from_iter(factors), modulus, work, Counts::is_zero)?;
+                    product(&Vec::from_iter(counts.iter().map(Counts::total)), modulus).into()
+                }
+            },
+            Self::Sum { terms, divisor } => {
+                let strategies = Vec::from_iter(terms.iter().map(|(_, strategy)| strategy));
+                let counts = run_all(&strategies, modulus.filter(|_| *divisor == 1), work, |_| false)?;
+                let weighted =
+                    counts.into_iter().zip(terms).map(|(counts, (weight, _))| counts.map(|ways| ways * weight));
+                weighted.fold(Counts::default(), Counts::plus).map(|ways| ways / divisor)
+            }
+            Self::Plan(_, Some(refusal)) => return Err(refusal.clone()),
+            Self::Plan(plan, None) => count_plan(plan, modulus, work)?,
+            Self::Determinant(matrix) => matrix.count(work)?.into(),
+            Self::Strip(strip, rows) => {
+                let mut last = Counts::default();
+                strip.sweep(*rows, modulus, work, |_, counts| {
+                    last = counts;
+                    Continue(())
+                })?;
+                last
+            }
+            Self::Recurrence { strip, lengths, states, n } => {
+                strip.prove(*lengths, *states, work)?.far_term(*n, modulus, work)?.into()
+            }
+            Self::Reference(puzzle, symmetries) => {
+                let mut moves = 0u64;
+                let go_on = || {
+                    moves += 1;
+                    !moves.is_multiple_of(1 << 14) || work.advance(0.0).is_ok()
+                };
+                reference::counts(puzzle, symmetries, go_on).ok_or(Error::Cancelled)?
+            }
+        };
+        Ok(counts.reduced(modulus))
+    }
+}
+
+/// Runs strategies, the cheap ones first. A result that `settles` the matter is returned alone.
+fn run_all(
+    strategies: &[&Strategy],
+    modulus: Modulus,
+    work: &Work,
+    settles: fn(&Counts) -> bool,
+) -> Result<Vec<Counts>> {
+    let is_shared = strategies.iter().filter(|it| !matches!(it, Strategy::Finished(_))).count() > 1;
+    let mut results = work.pool.map(is_shared, strategies.iter(), |strategy| {
+        match (strategy.cost() < LIGHT_COST).then(|| strategy.run(modulus, work)) {
+            // What does not fit beside others may fit alone.
+            Some(Err(Error::Memory { .. })) => Ok(None),
+            counts => counts.transpose(),
+        }
+    })?;
+    let mut rest = Vec::from_iter((0..results.len()).filter(|&index| results[index].is_none()));
+    rest.sort_by(|&a, &b| strategies[a].cost().total_cmp(&strategies[b].cost()));
+    let mut settled = results.iter().flatten().find(|counts| settles(counts)).cloned();
+    for index in rest {
+        if settled.is_none() {
+            settled =
+                Some(&*results[index].insert(strategies[index].run(modulus, work)?)).filter(|it| settles(it)).cloned();
+        }
+    }
+    Ok(settled.map_or_else(|| results.into_iter().flatten().collect(), |counts| vec![counts]))
+}

@@ -1,0 +1,79 @@
+//! Parts of a spec or a tile file that know their place, for error messages.
+
+use super::entry::Copies;
+use super::shape::Shape;
+use crate::board::{ParseError, is_blank};
+use std::path::PathBuf;
+
+pub const MAX_TILE_SIDE: usize = 64;
+
+/// A fault in a tile spec, or in a file that it names.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{fault}", .file.as_ref().map_or(String::new(), |file| format!("{}: ", file.display())))]
+#[non_exhaustive]
+pub struct SpecError {
+    /// The tile file at fault, or `None` for the text that was passed in.
+    pub file: Option<PathBuf>,
+    /// The place and the cause.
+    pub fault: Box<ParseError>,
+}
+
+/// A part of a line.
+#[derive(Clone, Copy)]
+pub struct Excerpt<'a> {
+    pub text: &'a str,
+    pub line: &'a str,
+    number: u64,
+}
+
+impl<'a> Excerpt<'a> {
+    pub fn whole(line: &'a str, number: u64) -> Self {
+        Self { text: line, line, number }.part(line)
+    }
+
+    /// The excerpt for `text`, a slice of this one, without the blanks around it.
+    pub fn part(self, text: &'a str) -> Self {
+        Self { text: text.trim_matches(is_blank), ..self }
+    }
+
+    pub fn fault(self, cause: impl Into<String>) -> SpecError {
+        let start = self.text.as_ptr().addr() - self.line.as_ptr().addr();
+        let fault = ParseError::new(cause.into(), self.number, self.line.as_bytes(), start..start + self.text.len());
+        SpecError { file: None, fault: fault.into() }
+    }
+
+    /// Splits off a final `:N`, `:N-` or `:A-B`.
+    pub fn split_copies(self) -> Result<(Self, Option<Copies>), SpecError> {
+        let Some((head, tail)) = self.text.rsplit_once(':') else { return Ok((self, None)) };
+        let number = |text| {
+            let part = self.part(text);
+            part.text
+                .parse::<u64>()
+                .map_err(|_| part.fault("expected copies as N, N- or A-B, in whole numbers below 2^64"))
+        };
+        let (min, max) = tail.split_once(['-', '–']).unwrap_or((tail, tail));
+        let (min, max) = (number(min)?, (!self.part(max).text.is_empty()).then(|| number(max)).transpose()?);
+        if max.is_some_and(|max| min > max) {
+            return Err(self.part(tail).fault("this range of copies is empty: put the smaller number first"));
+        }
+        Ok((self.part(head), Some(Copies { min, max })))
+    }
+
+    /// The shape that was drawn here, if it is within the limits.
+    pub fn checked(self, shape: Shape) -> Result<Shape, SpecError> {
+        if shape.cells().is_empty() {
+            Err(self.fault("this drawing has no cell: a tile's own cells are `#`"))
+        } else {
+            self.check_sides(&shape.extent()).map(|()| shape)
+        }
+    }
+
+    pub fn check_sides(self, sides: &[usize]) -> Result<(), SpecError> {
+        if sides.iter().any(|&side| side > MAX_TILE_SIDE) {
+            return Err(
+                self.fault(format!("a tile may span {MAX_TILE_SIDE} rows and columns, and this one spans more"))
+            );
+        }
+        Ok(())
+    }
+}

@@ -25,6 +25,8 @@ pub const GATE_PLANE: f64 = 200.0;
 /// The first touch of an entry, and one entry in one gate.
 pub const ENTRY_TOUCH: f64 = 8.0;
 pub const ENTRY_GATE: f64 = 0.07;
+/// How many plain gates a gate that counts copies is worth: the row "one monomino".
+pub const COUNTED_GATE: f64 = 2.0;
 /// The bits of a count for each plane that is held on average, as half a sweep has half the bits.
 pub const BITS_PER_MEAN_PLANE: f64 = 220.0;
 /// Blocked slots save no work among this many, which share a cached slab.
@@ -59,3 +61,12 @@ pub const GROWTH_PILOT: f64 = 5e6;
 /// For one prime: one cell, and one entry that it adds up.
 pub const DETERMINANT_CELL: f64 = 40.0;
 pub const DETERMINANT_ENTRY: f64 = 0.3;
+
+// The searches: the rows "solve" and "pack".
+
+/// One placement ruled out, with its undoing, and one choice.
+pub const SEARCH_DROP: f64 = 15.0;
+pub const SEARCH_MOVE: f64 = 300.0;
+/// One state of a beam, and each placement that it tries.
+pub const BEAM_STATE: f64 = 150.0;
+pub const BEAM_TRY: f64 = 15.0;

@@ -7,7 +7,7 @@ mod read;
 pub(crate) use bits::Bits;
 pub use figure::Figure;
 pub use read::{Case, Note, ParseError, ReadError, Reader};
-pub(crate) use read::{is_blank, layout};
+pub(crate) use read::{Lines, is_blank, layout};
 
 use crate::error::{Error, Result};
 use crate::grid::{Bounds, Cell, Extent, Point, cell_at, point_at};

@@ -65,6 +65,10 @@ impl Console {
         *lowest = Some(lowest.map_or(status, |lowest| lowest.min(status)));
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.status.lock().expect("no holder panics").is_some()
+    }
+
     pub fn exit_code(&self) -> u8 {
         self.progress.clear();
         signals::pass_on();

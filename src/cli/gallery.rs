@@ -1,10 +1,12 @@
 //! Where covers go: to the terminal, to JSON, or onto one SVG sheet.
 
+use crate::cli::console::{Console, Printer};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::values;
 use crate::render::{self, Picture};
-use crate::{Board, Cell, Colouring, Counter, Cover, Grid, Piece, Reservation};
+use crate::{Board, Cell, Colouring, Counter, Cover, Piece, Reservation};
 use serde_json::json;
+use std::fmt::{Arguments, Write as _};
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -87,7 +89,7 @@ impl TilesJson {
 
 pub enum Exhibit {
     Cover(Cover),
-    Colouring(Grid, Colouring),
+    Colouring(Colouring),
 }
 
 /// The pictures of a sheet, which are held until all are there.
@@ -132,7 +134,7 @@ impl<'a> Sheet<'a> {
         let Some(path) = options.output.as_ref().filter(|_| !self.pictures.is_empty()) else { return Ok(()) };
         let pictures = Vec::from_iter(self.pictures.iter().map(|(board, exhibit)| match exhibit {
             Exhibit::Cover(cover) => Picture::Cover(board, cover),
-            Exhibit::Colouring(grid, colouring) => Picture::Colouring(board, *grid, colouring),
+            Exhibit::Colouring(colouring) => Picture::Colouring(board, self.counter.tile_set().grid(), colouring),
         }));
         let write = || {
             let mut file = BufWriter::new(std::fs::File::create(path)?);
@@ -140,5 +142,46 @@ impl<'a> Sheet<'a> {
             file.flush()
         };
         write().map_err(|error| Failure::writing(&path.display().to_string(), &error))
+    }
+}
+
+/// Writes answers that have words and pictures, in the form that the options ask for.
+pub struct Gallery<'a> {
+    pub printer: Printer<'a>,
+    options: &'a OutputOptions,
+    sheet: Sheet<'a>,
+    has_colour: bool,
+}
+
+impl<'a> Gallery<'a> {
+    pub fn new(options: &'a OutputOptions, counter: &'a Counter, console: &'a Console) -> Self {
+        Self { printer: Printer::new(console), options, sheet: Sheet::new(counter), has_colour: console.has_colour() }
+    }
+
+    /// Writes a `line`, or else some `json`.
+    pub fn say(&mut self, line: Arguments, json: Arguments) {
+        _ = if self.options.json { self.printer.text.write_fmt(json) } else { writeln!(self.printer.text, "{line}") };
+    }
+
+    pub fn end_object(&mut self) {
+        self.printer.text += if self.options.json { "}\n" } else { "" };
+    }
+
+    pub fn draw(&mut self, board: &Board, exhibit: Exhibit) -> Outcome {
+        let (text, grid) = (&mut self.printer.text, self.sheet.counter.tile_set().grid());
+        match (&exhibit, self.options.json) {
+            _ if self.options.output.is_some() => return self.sheet.add(board, 1, [Ok(exhibit)].into_iter()),
+            (Exhibit::Cover(cover), true) => TilesJson::new(board, cover, 0).write(cover, text),
+            (Exhibit::Cover(cover), false) => *text += &render::text(board, cover, self.has_colour),
+            (Exhibit::Colouring(_), true) => {}
+            (Exhibit::Colouring(colouring), false) => {
+                *text += &render::colouring(board, grid, colouring, self.has_colour)
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Outcome {
+        self.sheet.write(self.options)
     }
 }

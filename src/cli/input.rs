@@ -3,7 +3,7 @@
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::values::{self, Sides};
-use crate::{Case, Error, Feed, Figure, Grid, ReadError, Reader, Subject};
+use crate::{Case, Error, ExactCover, Feed, Figure, Grid, ReadError, Reader, Subject};
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -24,6 +24,17 @@ pub struct Input {
     /// The characters that are the cells to cover; all others, and blanks, are blocked
     #[arg(long, value_name = "CHARS", conflicts_with_all = ["rect", "shape"], allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     cells: Option<String>,
+    /// What the files hold [default: dlx for a name that ends in .dlx]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with_all = ["rect", "shape"])]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// Drawings of boards
+    Boards,
+    /// One exact-cover problem, in the format of Knuth's DLX1
+    Dlx,
 }
 
 /// How boards are read.
@@ -61,8 +72,26 @@ impl Read for Source<'_> {
 }
 
 impl Input {
-    /// The files to read.
-    pub fn paths(&self) -> Vec<PathBuf> {
+    fn is_dlx(&self, path: &Path) -> bool {
+        self.format
+            .map_or(path.extension().is_some_and(|it| it.eq_ignore_ascii_case("dlx")), |format| format == Format::Dlx)
+    }
+
+    /// The exact-cover problems of the files, if that is what they hold. A faulty file is reported, and left out.
+    pub fn exact_covers(&self, has_tile_options: bool, console: &Console) -> Outcome<Option<Vec<ExactCover>>> {
+        let paths = self.paths();
+        if !paths.iter().all(|path| self.is_dlx(path)) {
+            return Ok(None);
+        } else if has_tile_options || self.cells.is_some() {
+            return Err(Failure::usage("a DLX file lists its own options, so those for tiles and cells do not apply"));
+        }
+        let read = |path: &PathBuf| {
+            open(path).and_then(|(name, file)| ExactCover::read(file).map_err(|error| Failure::reading(&name, error)))
+        };
+        Ok(Some(paths.iter().filter_map(|path| read(path).map_err(|failure| console.fail(failure)).ok()).collect()))
+    }
+
+    fn paths(&self) -> Vec<PathBuf> {
         if self.files.is_empty() { vec!["-".into()] } else { self.files.clone() }
     }
 
@@ -98,6 +127,11 @@ impl Input {
         take: Taker,
     ) -> Outcome<ControlFlow<()>> {
         let (Reading { console, grid, takes_tiles }, (name, inner)) = (reading, open(path)?);
+        if self.is_dlx(path) {
+            return Err(Failure::usage(format!(
+                "{name}: only `count` and `solve` read DLX files, and not together with boards"
+            )));
+        }
         let metadata = if path == Path::new("-") { Path::new("/dev/stdin") } else { path }.metadata();
         let length = metadata.ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
         let mut reader =

@@ -13,7 +13,7 @@ pub fn plural(number: usize, noun: &str) -> String {
 
 /// The keys of a board's sides.
 pub fn sides_json(sides: &[u64]) -> String {
-    let keys = ["layers", "height", "width"].into_iter().skip(3 - sides.len());
+    let keys = ["layers", "height", "width"].into_iter().skip(3usize.saturating_sub(sides.len()));
     String::from_iter(keys.zip(sides).map(|(key, side)| format!(r#","{key}":{side}"#)))
 }
 
@@ -32,7 +32,7 @@ pub fn sides_of<T>(answer: &crate::Answer<T>) -> smallvec::SmallVec<[u64; 3]> {
 /// Writes one line for each board.
 pub struct Lines<'a> {
     pub printer: Printer<'a>,
-    console: &'a Console,
+    pub console: &'a Console,
     json: bool,
     checked_by_reference: usize,
     has_noted_area: bool,
@@ -79,6 +79,7 @@ impl<'a> Lines<'a> {
             return self.close_object(json!({
                 "regions": plan.regions, "method": plan.method.to_string(), "frontier": plan.frontier,
                 "estimated_seconds": plan.seconds, "estimated_bytes": plan.bytes, "strategy": plan.strategy,
+            "parts": plan.parts, "part_bytes": plan.part_bytes,
             }));
         }
         let time = Duration::try_from_secs_f64(plan.seconds).ok().filter(|_| plan.seconds < 1e6);
@@ -90,6 +91,12 @@ impl<'a> Lines<'a> {
             "case {case}: {regions}, {method}, widest frontier {frontier} cells, about {time} and {memory}"
         );
         plan.strategy.lines().for_each(|line| _ = writeln!(self.printer.text, "  {line}"));
+        _ = match (plan.parts, bytesize::ByteSize(plan.part_bytes).display().si()) {
+            (1, _) => writeln!(self.printer.text, "  it cannot be split into parts"),
+            (parts, memory) => {
+                writeln!(self.printer.text, "  up to {parts} parts are useful, and each needs about {memory}")
+            }
+        };
     }
 
     /// Writes `?` or its JSON, and reports the error, with `advice` if memory is short.

@@ -6,7 +6,9 @@ mod console;
 mod failure;
 mod gallery;
 mod input;
+mod layout;
 mod lines;
+mod long;
 mod options;
 mod progress;
 mod signals;
@@ -26,6 +28,10 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::Series(args) => args.run(&console),
         Command::Table(args) => args.run(&console),
         Command::Show(args) => args.run(&console),
+        Command::Solve(args) => args.run(&console),
+        Command::Pack(args) => args.run(&console),
+        Command::Merge(args) => args.run(&console),
+        Command::Export(args) => args.run(&console),
         Command::Generate(args) => args.run(&console),
         Command::Stress(args) => args.run(&console),
         Command::Tiles(args) => args.run(&console),

@@ -2,6 +2,7 @@
 
 use crate::cli::console::Console;
 use crate::cli::failure::Outcome;
+use crate::cli::long::LongOptions;
 use crate::cli::values::{self, between};
 use crate::{Counter, Engine, Grid, Orientations, TileSet, Wrap};
 use clap::Args;
@@ -55,10 +56,6 @@ impl RuleOptions {
     pub fn counter(&self) -> Outcome<Counter> {
         Ok(Counter::new().tiles(self.tiles.tiles()?).wrap(self.wrap).gaps(self.gaps).tatami(self.tatami))
     }
-
-    pub fn are_given(&self) -> bool {
-        self.wrap != Wrap::None || self.gaps || self.tatami || self.tiles.are_given()
-    }
 }
 
 #[derive(Args)]
@@ -110,6 +107,8 @@ pub struct CountOptions {
     pub rules: RuleOptions,
     #[command(flatten)]
     resources: ResourceOptions,
+    #[command(flatten)]
+    pub long: LongOptions,
 }
 
 impl CountOptions {

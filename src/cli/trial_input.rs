@@ -11,6 +11,8 @@ pub enum Judge {
     /// Count the covers
     #[default]
     Boardcover,
+    /// Pack the most copies of each case's tile
+    Boardcover2,
 }
 
 #[derive(clap::Args)]
@@ -48,7 +50,11 @@ impl TrialInput {
 
     pub fn tiles(&self) -> Outcome<TileSet> {
         let tiles = self.tiles.tiles()?;
-        if tiles.grid() == Grid::Cube {
+        if self.problem == Judge::Boardcover2 && self.tiles.are_given() {
+            return Err(Failure::usage(
+                "each case of boardcover2 draws its own tile, so the options for tiles do not apply",
+            ));
+        } else if tiles.grid() == Grid::Cube {
             return Err(Failure::usage("the judge's boards are flat, so they take no cubes"));
         }
         Ok(tiles)
@@ -57,6 +63,7 @@ impl TrialInput {
     pub fn cases(&self, limits: Limits, tiles: &TileSet, seed: u64) -> Box<dyn Iterator<Item = Case>> {
         match self.problem {
             Judge::Boardcover => Box::new(limits.boards_for(tiles, seed).map(Case::from)),
+            Judge::Boardcover2 => Box::new(limits.packing_cases(seed)),
         }
     }
 }

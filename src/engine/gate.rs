@@ -7,56 +7,96 @@ const LEFT_DOMINO: u8 = BOTTOM_LEFT | BOTTOM_RIGHT;
 const UP_DOMINO: u8 = TOP_RIGHT | BOTTOM_RIGHT;
 const SQUARE: u8 = 15;
 
-/// The gate of L-trominoes on an open board, which has a kernel with no masks left in it.
-pub const OPEN_TROMINOES: Gate = Gate {
-    placements: 1 << (SQUARE ^ TOP_LEFT)
-        | 1 << (SQUARE ^ TOP_RIGHT)
-        | 1 << (SQUARE ^ BOTTOM_LEFT)
-        | 1 << (SQUARE ^ BOTTOM_RIGHT),
-    retires_free: true,
-};
+/// Sets of shapes, as the bits of [`flags`]. Bit 0 stands for a retiring cell that is blocked.
+pub const TROMINOES: u16 =
+    1 << (SQUARE ^ TOP_LEFT) | 1 << (SQUARE ^ TOP_RIGHT) | 1 << (SQUARE ^ BOTTOM_LEFT) | 1 << (SQUARE ^ BOTTOM_RIGHT);
+pub const DOMINOES: u16 = 1 << LEFT_DOMINO | 1 << UP_DOMINO;
+pub const MONOMINO: u16 = 1 << BOTTOM_RIGHT;
+pub const BLOCKED: u16 = 1;
 
-/// All ones for each placement that the gate lays, by its corners; entry 0 is all ones if the
-/// retiring cell is blocked.
+pub fn flags(gate: Gate) -> u16 {
+    gate.placements | u16::from(!gate.retires_free)
+}
+
+/// All ones for each of a gate's [`flags`] that is set.
 #[inline(always)]
 pub fn switches(gate: Gate) -> [u64; 16] {
-    let flags = gate.placements | u16::from(!gate.retires_free);
-    let mut switches = [0; 16];
-    for (index, switch) in switches.iter_mut().enumerate() {
-        *switch = u64::from(flags >> index & 1).wrapping_neg();
+    std::array::from_fn(|index| u64::from(flags(gate) >> index & 1).wrapping_neg())
+}
+
+/// How a gate weighs and adds ways of some type. `None` stands for ways that are known to be zero
+/// when the kernel is compiled, which leaves no instruction.
+pub trait Algebra<T> {
+    /// `ways`, once the shape with these `corners` is laid.
+    fn lay(&self, corners: u8, ways: T) -> Option<T>;
+    fn add(&self, a: T, b: T) -> T;
+    fn zero(&self, like: T) -> T;
+}
+
+/// Plain sums under [`switches`].
+pub struct Switched<'a>(pub &'a [u64; 16]);
+
+impl<T: Add<Output = T> + BitAnd<u64, Output = T>> Algebra<T> for Switched<'_> {
+    #[inline(always)]
+    fn lay(&self, corners: u8, ways: T) -> Option<T> {
+        Some(ways & self.0[corners as usize])
     }
-    switches
+
+    #[inline(always)]
+    fn add(&self, a: T, b: T) -> T {
+        a + b
+    }
+
+    #[inline(always)]
+    fn zero(&self, like: T) -> T {
+        like & 0
+    }
 }
 
 /// Applies a gate to eight entries, `step` apart from `first` on. Their index bits stand for the
 /// bottom left cell, the top left one, and the top right one. The top left cell retires, and the
 /// bottom right one takes its bit.
 #[inline(always)]
-pub fn apply<T: Copy + Add<Output = T> + BitAnd<u64, Output = T>>(
-    entries: &mut [T],
-    first: usize,
-    step: usize,
-    switches: &[u64; 16],
-) {
-    let at = |left: usize, middle: usize, right: usize| first + step * (left + 2 * middle + 4 * right);
-    let laying = |corners: u8, ways: T| ways & switches[corners as usize];
+pub fn apply<T: Copy, A: Algebra<T>>(entries: &mut [T], first: usize, step: usize, algebra: &A) {
+    // These are macros because a closure is not sure to be inlined, and so to get the vector unit.
+    macro_rules! entry {
+        ($left:expr, $middle:expr, $right:expr) => {
+            entries[first + step * ($left + 2 * $middle + 4 * $right)]
+        };
+    }
+    macro_rules! sum {
+        ($like:expr, $start:expr $(, $corners:expr => $ways:expr)*) => {{
+            let mut sum = $start;
+            $(if let Some(term) = algebra.lay($corners, $ways) {
+                sum = Some(if let Some(sum) = sum { algebra.add(sum, term) } else { term });
+            })*
+            if let Some(sum) = sum { sum } else { algebra.zero($like) }
+        }};
+    }
     // Ways that leave the top left cell still to be covered, and ways that are done with it.
-    let open = [[entries[at(0, 0, 0)], entries[at(0, 0, 1)]], [entries[at(1, 0, 0)], entries[at(1, 0, 1)]]];
-    let done = |left: usize, right: usize| entries[at(left, 1, right)] + laying(0, open[left][right]);
-    let done = [[done(0, 0), done(0, 1)], [done(1, 0), done(1, 1)]];
-    let leftwards = |right: usize| laying(LEFT_DOMINO, done[0][right]) + laying(LEFT_DOMINO | TOP_LEFT, open[0][right]);
-    let upwards = |left: usize| laying(UP_DOMINO, done[left][0]) + laying(UP_DOMINO | TOP_LEFT, open[left][0]);
-    let both_ways = laying(SQUARE ^ TOP_LEFT, done[0][0]) + laying(SQUARE, open[0][0]);
-    let all_three = done[1][1] + laying(SQUARE ^ BOTTOM_RIGHT, open[0][0]);
+    let open = [[entry!(0, 0, 0), entry!(0, 0, 1)], [entry!(1, 0, 0), entry!(1, 0, 1)]];
+    let any = open[0][0];
+    let done = [
+        [sum!(any, Some(entry!(0, 1, 0)), 0 => open[0][0]), sum!(any, Some(entry!(0, 1, 1)), 0 => open[0][1])],
+        [sum!(any, Some(entry!(1, 1, 0)), 0 => open[1][0]), sum!(any, Some(entry!(1, 1, 1)), 0 => open[1][1])],
+    ];
+    let all_three = sum!(any, Some(done[1][1]), SQUARE ^ BOTTOM_RIGHT => open[0][0]);
 
-    entries[at(0, 0, 0)] = done[0][0];
-    entries[at(1, 0, 0)] = done[1][0];
-    entries[at(0, 0, 1)] = done[0][1];
-    entries[at(1, 0, 1)] = all_three;
-    entries[at(0, 1, 0)] = laying(BOTTOM_RIGHT, done[0][0]);
-    entries[at(1, 1, 0)] = laying(BOTTOM_RIGHT, done[1][0]) + leftwards(0);
-    entries[at(0, 1, 1)] = laying(BOTTOM_RIGHT, done[0][1]) + upwards(0);
-    entries[at(1, 1, 1)] = laying(BOTTOM_RIGHT, all_three) + leftwards(1) + upwards(1) + both_ways;
+    entry!(0, 0, 0) = done[0][0];
+    entry!(1, 0, 0) = done[1][0];
+    entry!(0, 0, 1) = done[0][1];
+    entry!(1, 0, 1) = all_three;
+    entry!(0, 1, 0) = sum!(any, None, BOTTOM_RIGHT => done[0][0]);
+    entry!(1, 1, 0) =
+        sum!(any, None, BOTTOM_RIGHT => done[1][0], LEFT_DOMINO => done[0][0], LEFT_DOMINO | TOP_LEFT => open[0][0]);
+    entry!(0, 1, 1) =
+        sum!(any, None, BOTTOM_RIGHT => done[0][1], UP_DOMINO => done[0][0], UP_DOMINO | TOP_LEFT => open[0][0]);
+    entry!(1, 1, 1) = sum!(
+        any, None, BOTTOM_RIGHT => all_three,
+        LEFT_DOMINO => done[0][1], LEFT_DOMINO | TOP_LEFT => open[0][1],
+        UP_DOMINO => done[1][0], UP_DOMINO | TOP_LEFT => open[1][0],
+        SQUARE ^ TOP_LEFT => done[0][0], SQUARE => open[0][0]
+    );
 }
 
 /// A proved bound on how much a run of gates can multiply the largest entry. Gates only add, so
@@ -86,7 +126,7 @@ impl Growth {
         }
         let (step, switches) = (self.entries.len() / 4, switches(gate));
         self.entries.extend_from_within(..);
-        (0..step).for_each(|first| apply(&mut self.entries, first, step, &switches));
+        (0..step).for_each(|first| apply(&mut self.entries, first, step, &Switched(&switches)));
     }
 
     pub fn bound(&self) -> u64 {
@@ -106,9 +146,9 @@ mod tests {
             let (mut ring, mut growth) = (vec![1u64; 1 << slots], Growth::new(slots));
             for _ in 0..14 {
                 let placements = (rng.random::<u16>() | rng.random::<u16>()) & !1;
-                let gate = Gate { placements, retires_free: rng.random_bool(0.7) };
+                let gate = Gate::new(placements, rng.random_bool(0.7));
                 growth.include(gate);
-                (0..ring.len()).step_by(8).for_each(|first| apply(&mut ring, first, 1, &switches(gate)));
+                (0..ring.len()).step_by(8).for_each(|first| apply(&mut ring, first, 1, &Switched(&switches(gate))));
                 ring =
                     (0..ring.len()).map(|state| ring[state << 1 & (ring.len() - 1) | state >> (slots - 1)]).collect();
                 assert!(ring.iter().all(|&entry| entry <= growth.bound()), "{slots} slots");

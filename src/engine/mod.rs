@@ -9,6 +9,7 @@ pub mod plain;
 pub mod quick;
 pub mod recurrence;
 mod run;
+pub mod search;
 mod states;
 mod strip;
 #[cfg(test)]
@@ -19,6 +20,16 @@ pub use run::{Runner, count_plan};
 pub use strip::Strip;
 
 use fearless_simd::Level;
+use std::sync::LazyLock;
+
+/// The widest vectors of the processor, unless the variable `BOARDCOVER_VECTORS` is `avx2`.
+static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+    #[cfg(target_arch = "x86_64")]
+    if let (Ok("avx2"), Some(avx2)) = (std::env::var("BOARDCOVER_VECTORS").as_deref(), Level::new().as_avx2()) {
+        return fearless_simd::Simd::level(avx2);
+    }
+    Level::new()
+});
 
 /// Sizes that change the speed of a count, but never its value. Tests make them tiny.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +43,10 @@ pub struct Tuning {
     pub memoize: Option<bool>,
     /// Packed: the part of one plane that a thread keeps in the cache during a pass.
     pub slab_bytes: usize,
-    /// Packed: the longest row, in words.
-    pub max_lanes: usize,
+    /// Packed: the longest row.
+    pub row_bytes: usize,
+    /// Packed: the fewest slots at which small moduli get narrow words.
+    pub narrow_slots: usize,
     /// Packed: the bits of a limb, from 13 to 55.
     pub limb_bits: u32,
 }
@@ -41,11 +54,12 @@ pub struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Self {
-            level: Level::new(),
+            level: *LEVEL,
             shard_bytes: 192 << 10,
             lookahead_work: 16_384,
             slab_bytes: 1 << 20,
-            max_lanes: 88,
+            row_bytes: 704,
+            narrow_slots: 15,
             memoize: None,
             limb_bits: 55,
         }

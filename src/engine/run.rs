@@ -6,7 +6,6 @@ use crate::error::Result;
 use crate::number::{Counts, Modulus};
 use crate::plan::{Blocks, Kind, Node, Plan};
 use crate::work::Work;
-use dashu_int::UBig;
 use std::ops::Range;
 
 /// Cheaper plans are not worth sharing out, in nanoseconds.
@@ -31,7 +30,9 @@ impl<'a> Runner<'a> {
         let nodes = &self.plan.nodes;
         self.sweeper.work.expect(self.plan.estimate.cost);
         if let Some(blocks) = self.plan.as_packed() {
-            return self.count_packed(blocks, self.plan.estimate.cost).map(Counts::from);
+            let by_degree = self.count_packed(blocks, self.plan.estimate.cost)?;
+            let finished = by_degree.terms().iter().zip(0..).map(|(ways, degree)| ([degree], ways.clone()));
+            return Ok(self.plan.problem.quota.counts(finished).reduced(self.sweeper.modulus));
         }
         let branches = self.branches();
         let tables = self.sweeper.work.pool.map(true, branches.iter(), |branch| {
@@ -103,13 +104,13 @@ impl<'a> Runner<'a> {
         let entries = (0..1u64 << doors.len()).map(|covered| {
             let key = smallvec::smallvec![covered];
             let blocks = blocks.without(|cell| doors.contains(&cell) && !layout.covers(&[covered], cell));
-            Ok((key, self.count_packed(&blocks, cost)?))
+            Ok((key, self.count_packed(&blocks, cost)?.total()))
         });
         let entries: Vec<_> = entries.collect::<Result<_>>()?;
         self.sweeper.table(layout, &entries)
     }
 
-    fn count_packed(&self, blocks: &Blocks, cost: f64) -> Result<UBig> {
+    fn count_packed(&self, blocks: &Blocks, cost: f64) -> Result<Counts> {
         let Sweeper { work, tuning, modulus, .. } = self.sweeper;
         Packed { blocks, meets: self.plan.meets, cost, tuning, work }.count(modulus)
     }

@@ -118,11 +118,10 @@ impl<'a> Strip<'a> {
         let Some(blocks) = self.blocks.as_ref().filter(|_| self.is_packed(modulus)) else {
             return self.sweep_hashed(modulus, work, |row| next(row.covers()));
         };
-        let arithmetic = modulus.map_or(packed::Arithmetic::Exact, packed::Arithmetic::Modular);
-        let (mut table, gates) = (packed::Table::new(blocks, arithmetic, Tuning::default(), work)?, blocks.gates());
+        let (mut table, gates) = (packed::Table::new(blocks, modulus, Tuning::default(), work)?, blocks.gates());
         for row in 0usize.. {
             table.advance(&gates[row.min(2) * blocks.width..][..blocks.width], 0.0)?;
-            if next(Counts::from(table.entry(|position| position % blocks.width < self.width)).reduced(modulus))?
+            if next(Counts::from(table.entry(0, |position| position % blocks.width < self.width)).reduced(modulus))?
                 .is_break()
             {
                 break;

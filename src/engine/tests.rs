@@ -16,7 +16,19 @@ use fearless_simd::Level;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use std::num::NonZeroU64;
 
-const SMALL_TILES: [&str; 7] = ["L3", "L3", "domino", "L3,O4", "L3,domino", "L3,monomino", "L3,O4,domino,monomino"];
+const SMALL_TILES: [&str; 11] = [
+    "L3,monomino:0-2",
+    "L3:1-,monomino",
+    "L3,domino:1-,monomino",
+    "L3,monomino:1-",
+    "L3",
+    "L3",
+    "domino",
+    "L3,O4",
+    "L3,domino",
+    "L3,monomino",
+    "L3,O4,domino,monomino",
+];
 const OTHER_TILES: [&str; 6] = ["L3", "trominoes", "tetrominoes", "L4,domino", "L3,I3:0-2,O4:1", "P5,L3:2-9,domino"];
 
 /// Every vector level that this processor has.
@@ -76,13 +88,16 @@ impl Case {
             lookahead_work: self.rng.random_range(0..3),
             memoize: [None, Some(true), Some(false)][self.rng.random_range(0..3)],
             slab_bytes: 1 << self.rng.random_range(6..16),
-            max_lanes: [8, 24, 88][self.rng.random_range(0..3)],
+            row_bytes: [64, 192, 704][self.rng.random_range(0..3)],
+            narrow_slots: [0, 99][self.rng.random_range(0..2)],
             limb_bits: [20, 24, 55][self.rng.random_range(0..3)],
         }
     }
 
     fn modulus(&mut self) -> Modulus {
-        NonZeroU64::new([0, 0, 1, 1000, 1 << 63, u64::MAX, self.rng.random()][self.rng.random_range(0..7)])
+        NonZeroU64::new(
+            [0, 0, 0, 1, 1000, 1 << 15, 1 << 31, 1 << 63, u64::MAX, self.rng.random()][self.rng.random_range(0..10)],
+        )
     }
 
     fn packed_plan(&self) -> Plan {
@@ -106,6 +121,16 @@ fn by_rows(problem: &Problem) -> Plan {
     Line::in_reading_order(problem).plan(problem)
 }
 
+/// The memory that bounding the count of a packed plan takes.
+fn bands_bytes(plan: &Plan, tuning: Tuning) -> u64 {
+    let (budget, pool) = (Budget::default(), Pool::with_size(1));
+    let work = Work::new(&budget, &pool, None, 1);
+    super::packed::Packed { blocks: plan.as_packed().unwrap(), meets: true, cost: 0.0, tuning, work: &work }
+        .bound()
+        .unwrap();
+    budget.peak()
+}
+
 fn run(plan: &Plan, modulus: Modulus, tuning: Tuning, budget: &Budget) -> UBig {
     let pool = Pool::with_size(3);
     let (work, store) = (Work::new(budget, &pool, None, 1), Store::new(budget));
@@ -119,13 +144,15 @@ fn the_packed_table_agrees_at_every_vector_level() {
     for seed in 0..240 {
         let mut case = Case::new(seed, &SMALL_TILES, [5, 8, 13][seed as usize % 3], seed % 4 == 0);
         let (expected, mut plan) = (case.expected(), case.packed_plan());
-        assert!(!expected.is_zero());
+        assert!(!expected.is_zero() || case.tiles.has_limits());
         for level in levels() {
             let (tuning, modulus) = (case.tiny_tuning(level), case.modulus());
             plan.meets = case.rng.random_range(0..4) > 0;
             // Room for one plane forces residues and the Chinese remainder theorem.
-            let planes = [1, 2, 1000][case.rng.random_range(0..3)];
-            let budget = Budget::with_limit(planes * super::packed::least_bytes(plan.as_packed().unwrap(), tuning));
+            let planes = [1, 2, 4, 1000][case.rng.random_range(0..4)];
+            let budget = Budget::with_limit(
+                planes * super::packed::least_bytes(plan.as_packed().unwrap(), tuning).max(bands_bytes(&plan, tuning)),
+            );
             assert_eq!(
                 run(&plan, modulus, tuning, &budget),
                 reduce(expected.clone(), modulus),
@@ -211,8 +238,12 @@ fn counts_outgrow_their_limbs_in_shards_and_memos() {
 fn the_quick_sweeps_agree_at_every_vector_level() {
     let mut answered = 0;
     for seed in 0..300 {
-        let case =
-            Case::new(seed, if seed % 3 == 0 { &OTHER_TILES[..4] } else { &SMALL_TILES }, 5 + seed as usize % 5, false);
+        let case = Case::new(
+            seed,
+            if seed % 3 == 0 { &OTHER_TILES[..4] } else { &SMALL_TILES[4..] },
+            5 + seed as usize % 5,
+            false,
+        );
         let (expected, mut quick) = (case.expected(), Quick::new(&case.tiles).unwrap());
         for level in levels() {
             quick.level = level;
@@ -254,4 +285,16 @@ fn the_determinant_equals_the_sweep_around_odd_and_even_holes() {
         }
     }
     assert!(covered > 210, "{covered}");
+}
+
+#[test]
+fn narrow_residues_give_the_exact_count_in_a_quarter_of_a_plane() {
+    let case = Case::of(Board::open(21, 21).unwrap(), TileSet::default(), ChaCha8Rng::seed_from_u64(0));
+    let (plan, tuning) = (case.packed_plan(), Tuning::default());
+    let least = super::packed::least_bytes(plan.as_packed().unwrap(), tuning);
+    assert!(3 * least <= super::packed::plane_bytes(plan.as_packed().unwrap(), None, tuning));
+    for level in levels().into_iter().rev().take(3) {
+        let count = run(&plan, None, Tuning { level, ..tuning }, &Budget::with_limit(least));
+        assert_eq!(count.to_string(), "72796760340615757195058314694227648489479296");
+    }
 }

@@ -3,10 +3,12 @@
 mod count;
 mod counts;
 pub(crate) mod limbs;
+mod recipe;
 pub(crate) mod residue;
 
 pub use count::{Count, ParseCountError};
 pub(crate) use counts::Counts;
+pub(crate) use recipe::Recipe;
 
 use dashu_int::UBig;
 use std::num::NonZeroU64;

@@ -37,9 +37,15 @@ pub struct Gate {
     pub placements: u16,
     /// Whether the top left cell is free, and so must be covered.
     pub retires_free: bool,
+    /// Those of the placements whose copies are counted.
+    pub counted: u16,
 }
 
 impl Gate {
+    pub const fn new(placements: u16, retires_free: bool) -> Self {
+        Self { placements, retires_free, counted: 0 }
+    }
+
     pub fn masks(self) -> impl Iterator<Item = u8> + Clone {
         (1..16).filter(move |mask| self.placements >> mask & 1 == 1)
     }
@@ -52,20 +58,27 @@ pub struct Blocks {
     pub cells: Vec<u32>,
     /// The placements of the gate at each position.
     placements: Vec<u16>,
-    /// The number that divides the area of every placement.
+    /// The shapes whose copies are counted. A state's *degree* is how many of them it has laid.
+    counted: u16,
+    pub max_degree: usize,
+    /// Modulo `unit`, a counted placement has `counted_area` cells, and any other none.
     pub unit: usize,
+    pub counted_area: usize,
 }
 
 impl Blocks {
     /// Arranges some of a problem's placements, and returns them in the order of the gates. `None`
-    /// if one does not fit 2×2, or if copies are limited.
+    /// if one does not fit 2×2, or if there is more than one number of copies to keep.
     pub fn new(problem: &Problem, placements: &[u32], by_columns: bool) -> Option<(Self, Vec<u32>)> {
         let cells_of = |placement: u32| problem.placements[placement].iter().copied();
         let fits = |&placement: &u32| {
             let bounds = problem.bounds(cells_of(placement));
             bounds.height <= 2 && bounds.width <= 2
         };
-        if !problem.quota.is_empty() || !placements.iter().all(fits) || !problem.is_flat() {
+        if !(problem.quota.is_empty() || problem.quota.lone_maximum().is_some())
+            || !placements.iter().all(fits)
+            || !problem.is_flat()
+        {
             return None;
         }
         let bounds = problem.bounds(placements.iter().flat_map(|&placement| cells_of(placement)));
@@ -80,8 +93,16 @@ impl Blocks {
             let (row, column) = problem.place(cell);
             turned(row - bounds.top, column - bounds.left)
         };
-        let mut blocks =
-            Self { width, cells: vec![NONE; height * width], placements: vec![0; height * width], unit: 0 };
+        let mut blocks = Self {
+            width,
+            cells: vec![NONE; height * width],
+            placements: vec![0; height * width],
+            counted: 0,
+            max_degree: 0,
+            unit: 0,
+            counted_area: 0,
+        };
+        let (mut shapes_by_charge, mut key) = ([0u16; 2], problem.quota.start());
         let mut order = Vec::with_capacity(placements.len());
         for &placement in placements {
             let (bottom, right) =
@@ -97,15 +118,62 @@ impl Blocks {
                 return None;
             }
             blocks.placements[bottom * width + right] |= 1 << mask;
-            blocks.unit = blocks.unit.gcd(&(mask.count_ones() as usize));
+            key.fill(0);
+            problem.quota.charge(&problem.tiles[placement], &mut key);
+            *shapes_by_charge.get_mut(key.first().map_or(0, |&charge| charge as usize))? |= 1 << mask;
             order.push((bottom * width + right, placement));
         }
+        let [plain, counted] = shapes_by_charge;
+        if plain & counted != 0 {
+            return None;
+        }
+        let areas = |shapes| Gate::new(shapes, true).masks().map(|mask| mask.count_ones() as usize);
+        (blocks.counted, blocks.counted_area) = (counted, areas(counted).min().unwrap_or(0));
+        let unit = areas(plain)
+            .chain(areas(counted).map(|area| area - blocks.counted_area))
+            .fold(0, |unit, area| area.gcd(&unit));
+        blocks.unit = if unit == 0 { blocks.counted_area.max(1) } else { unit };
+        let room = problem.items.len().checked_div(blocks.counted_area).unwrap_or(0);
+        blocks.max_degree = problem.quota.lone_maximum().map_or(0, |max| max.min(room as u64) as usize);
         order.sort_unstable();
         Some((blocks, order.into_iter().map(|(_, placement)| placement).collect()))
     }
 
+    /// About how many degrees a half sweep holds on average.
     pub fn mean_degrees(&self) -> f64 {
-        1.0
+        1.0 + (self.max_degree as f64).min(self.cells.len() as f64 / (4 * self.counted_area.max(1)) as f64)
+    }
+
+    /// Whether the area allows a cover of this degree.
+    pub fn allows_degree(&self, degree: usize) -> bool {
+        let area = self.cells.iter().filter(|&&cell| cell != NONE).count();
+        degree <= self.max_degree
+            && area.checked_sub(degree * self.counted_area).is_some_and(|rest| rest.is_multiple_of(self.unit))
+    }
+
+    pub fn is_counted(&self, mask: u8) -> bool {
+        self.counted >> mask & 1 == 1
+    }
+
+    /// Cuts the area into upright bands of at most `widest` columns. Each has the placements that end
+    /// in it, and may leave the columns that it shares uncovered. So a cover of the whole gives one
+    /// of each band, and the product of their counts bounds its count.
+    pub fn loose_bands(&self, widest: usize) -> Vec<Self> {
+        let (bands, height) = (self.width.div_ceil(widest).max(2), self.cells.len() / self.width);
+        let band = |index: usize| {
+            let (start, end) = (index * self.width / bands, (index + 1) * self.width / bands);
+            // Column 0 is the last of the band before. A row at the end lets the last cells retire.
+            let width = (end - start + 1).max(MIN_WIDTH);
+            let (mut cells, mut placements) = (vec![NONE; (height + 2) * width], vec![0; (height + 2) * width]);
+            for (row, column) in (0..height).flat_map(|row| (start..end).map(move |column| (row, column))) {
+                let (from, to) = (row * self.width + column, row * width + column + 1 - start);
+                placements[to] = self.placements[from];
+                // A gate takes a blocked cell as done whether it is covered or not.
+                cells[to] = if column + 1 == end && end < self.width { NONE } else { self.cells[from] };
+            }
+            Self { width, cells, placements, unit: 1, ..*self }
+        };
+        (0..bands).map(band).collect()
     }
 
     /// The cells that the table holds at once.
@@ -128,18 +196,19 @@ impl Blocks {
         let gate = |(position, &placements): (usize, _)| Gate {
             placements,
             retires_free: self.is_free(position.wrapping_sub(self.slots())),
+            counted: placements & self.counted,
         };
         self.placements.iter().enumerate().map(gate).collect()
     }
 
     /// A gate with every placement that any gate has.
     pub fn open_gate(&self) -> Gate {
-        Gate { placements: self.placements.iter().fold(0, |all, placements| all | placements), retires_free: true }
+        Gate::new(self.placements.iter().fold(0, |all, placements| all | placements), true)
     }
 
     /// Every placement, as its gate and its corners.
     fn laid(&self) -> impl Iterator<Item = (usize, u8)> {
-        let masks = |&placements| Gate { placements, retires_free: false }.masks();
+        let masks = |&placements| Gate::new(placements, false).masks();
         self.placements
             .iter()
             .enumerate()
@@ -156,12 +225,13 @@ impl Blocks {
     /// The same area after a half turn.
     pub fn reversed(&self) -> Self {
         let mut placements = vec![0; self.cells.len()];
+        // Monominoes and dominoes are their own images.
+        let image = |mask: u8| 1 << if mask.count_ones() > 2 { mask.reverse_bits() >> 4 } else { mask };
         for (gate, mask) in self.laid() {
-            // Monominoes and dominoes are their own images.
-            let image = if mask.count_ones() > 2 { mask.reverse_bits() >> 4 } else { mask };
-            placements[self.cells.len() - 1 - self.box_start(gate, mask)] |= 1 << image;
+            placements[self.cells.len() - 1 - self.box_start(gate, mask)] |= image(mask);
         }
-        Self { cells: self.cells.iter().rev().copied().collect(), placements, ..*self }
+        let counted = Gate::new(self.counted, true).masks().map(image).sum();
+        Self { cells: self.cells.iter().rev().copied().collect(), placements, counted, ..*self }
     }
 
     /// The gates that lay the placements centred before the middle, and the placements centred on
@@ -172,6 +242,7 @@ impl Blocks {
             let side = (self.box_start(gate, mask) + gate).cmp(&(self.cells.len() - 1));
             if side.is_ge() {
                 gates[gate].placements &= !(1 << mask);
+                gates[gate].counted &= !(1 << mask);
             }
             if side.is_eq() {
                 middle.push((gate, mask));
@@ -203,7 +274,8 @@ impl Blocks {
             // Only blocked slots outside the cached tile save work.
             entries += power(free.max(self.slots().min(costs::CACHED_SLOTS)).midpoint(self.slots()));
         }
-        let runs = (power(doors) / self.unit as f64).max(1.0);
+        let degrees = if self.max_degree == 0 { 1.0 } else { costs::COUNTED_GATE * self.mean_degrees() };
+        let runs = degrees * (power(doors) / self.unit as f64).max(1.0);
         let further_planes = bits / costs::BITS_PER_MEAN_PLANE;
         let per_gate = costs::GATE + costs::GATE_PLANE * further_planes;
         let fixed = costs::PACKED_TABLE

@@ -47,7 +47,7 @@ mod tests {
     use super::*;
 
     fn gate(masks: &[u8]) -> Gate {
-        Gate { placements: masks.iter().map(|mask| 1 << mask).sum(), retires_free: true }
+        Gate::new(masks.iter().map(|mask| 1 << mask).sum(), true)
     }
 
     #[test]

@@ -149,8 +149,11 @@ impl Puzzle<'_> {
         let copies = fixed.iter().map(|&tile| u128::from(tiles[tile].copies().min));
         let target = Vec::from_iter(folded.needed.iter().copied().chain(copies));
         let find = |prime: u64, power: u32| separate(&rows, &target, prime, prime.pow(power));
-        let &(prime, highest) = MODULI.iter().find(|&&(prime, highest)| find(prime, highest).is_some())?;
-        let (numbers, modulus) = (1..=highest).find_map(|power| Some((find(prime, power)?, prime.pow(power))))?;
+        let serving = MODULI.iter().filter(|&&(prime, highest)| find(prime, highest).is_some());
+        let lowest = |&(prime, highest): &(u64, u32)| {
+            (1..=highest).find_map(|power| Some((prime.pow(power), find(prime, power)?)))
+        };
+        let (modulus, numbers) = serving.filter_map(lowest).min()?;
         let mut tile_sums = vec![0; tiles.len()];
         fixed.iter().zip(&numbers[classes..]).for_each(|(&tile, sum)| tile_sums[tile] = (modulus - sum) % modulus);
         let board_sum = dot(&numbers[..classes], &target, modulus);

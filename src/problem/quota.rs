@@ -130,9 +130,11 @@ impl Quota {
         charges.map(|&(field, weight)| (&self.fields[field], weight))
     }
 
-    /// Whether `key` is short of a minimum that `tile` adds to.
-    pub fn lacks(&self, tile: u32, key: &[u64]) -> bool {
-        self.charges_of(&[tile]).any(|(field, _)| field.read(key) < field.min)
+    /// The share of the minimum for `tile` that `key` is still short of.
+    pub fn share_lacking(&self, tile: u32, key: &[u64]) -> f64 {
+        let share =
+            |(field, _): (&Field, u64)| field.min.saturating_sub(field.read(key)) as f64 / field.min.max(1) as f64;
+        self.charges_of(&[tile]).map(share).fold(0.0, f64::max)
     }
 
     /// Whether a finished cover with these counters has every minimum.

@@ -122,6 +122,8 @@ impl Counter {
     pub fn explain_on(&self, subject: Subject) -> Result<Explanation> {
         let work = self.work(1);
         let choice = subject.choose(Chooser::new(&self.options, &work))?;
-        Ok(choice.strategy.explanation(self.options.modulus, work.pool.size()))
+        let (strategy, modulus, mut units) = (&choice.strategy, self.options.modulus, Vec::new());
+        strategy.split(modulus, strategy.cost(), &mut units, &work)?;
+        Ok(strategy.explanation(modulus, &units, work.pool.size()))
     }
 }

@@ -3,14 +3,20 @@
 mod batch;
 mod count;
 mod covers;
+mod exact_cover;
+mod pack;
 mod report;
 mod series;
+mod solve;
 mod subject;
 mod verify;
 
 pub use batch::{Answer, Feed};
 pub use count::count;
 pub use covers::Covers;
+pub use exact_cover::Selection;
+pub use pack::Packing;
 pub use report::{Report, Route};
 pub use series::Series;
+pub use solve::{Solution, SolveOptions, Uniqueness};
 pub use subject::Subject;

@@ -1,6 +1,6 @@
 //! A count, and how it was found.
 
-use crate::number::{Count, Counts};
+use crate::number::{Count, Counts, Modulus, reduce};
 use crate::problem::Proof;
 use crate::strategy::{Method, Options};
 use std::fmt;
@@ -29,9 +29,13 @@ impl Report {
     }
 
     pub(crate) fn new(counts: &Counts, method: Method, options: &Options) -> Self {
+        Self::of(counts, method, options.modulus, options.rules.by.is_some())
+    }
+
+    pub(crate) fn of(counts: &Counts, method: Method, modulus: Modulus, is_by: bool) -> Self {
         let terms = counts.terms().iter().cloned().map(Count).chain(counts.is_zero().then(Count::default));
-        let count = Count(crate::number::reduce(counts.total(), options.modulus));
-        Self { counts: options.rules.by.is_some().then(|| terms.collect()), ..Self::plain(count, method) }
+        let count = Count(reduce(counts.total(), modulus));
+        Self { counts: is_by.then(|| terms.collect()), ..Self::plain(count, method) }
     }
 }
 

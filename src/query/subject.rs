@@ -1,7 +1,8 @@
 //! What a question is about.
 
 use crate::board::Board;
-use crate::error::Result;
+use crate::dlx::ExactCover;
+use crate::error::{Error, Result};
 use crate::strategy::{Choice, Chooser, open_board};
 use std::borrow::Cow;
 
@@ -13,31 +14,36 @@ pub enum Subject<'a> {
     Board(&'a Board),
     /// An open rectangle or box with these sides, which may be far too long to build.
     Open(&'a [u64]),
+    /// Any exact-cover problem. The counter's tiles play no part.
+    ExactCover(&'a ExactCover),
 }
 
 impl<'s> Subject<'s> {
-    pub(super) fn choose<'a>(self, chooser: Chooser<'a>) -> Result<Choice<'a>> {
+    pub(crate) fn choose<'a>(self, chooser: Chooser<'a>) -> Result<Choice<'a>> {
         match self {
             Self::Board(board) => chooser.board(board),
             Self::Open(sides) => chooser.open(sides),
+            Self::ExactCover(problem) => chooser.exact_cover(problem),
         }
     }
 
     /// The subject as a board.
     ///
     /// # Errors
-    /// [`Error::Limit`](crate::Error::Limit) past [`Board::MAX_CELLS`].
+    /// [`Error::Limit`] past [`Board::MAX_CELLS`], and [`Error::Unsupported`] for an exact-cover problem.
     pub fn board(self) -> Result<Cow<'s, Board>> {
         match self {
             Self::Board(board) => Ok(Cow::Borrowed(board)),
             Self::Open(sides) => open_board(sides).map(Cow::Owned),
+            Self::ExactCover(_) => Err(Error::Unsupported("an exact-cover problem has no board".into())),
         }
     }
 
-    pub(super) fn area(self) -> u128 {
+    pub(crate) fn area(self) -> u128 {
         match self {
             Self::Board(board) => board.area() as u128,
             Self::Open(sides) => sides.iter().fold(1, |area, &side| area.saturating_mul(side.into())),
+            Self::ExactCover(_) => u128::MAX,
         }
     }
 }

@@ -12,7 +12,7 @@ pub struct Move {
     pub tile: Option<usize>,
     /// The cells on the endless grid, and their indices on the board.
     pub points: Vec<Point>,
-    cells: Vec<usize>,
+    pub cells: Vec<usize>,
 }
 
 /// The index of the free cell that `point` repeats.
@@ -88,7 +88,7 @@ fn keeps_rules(puzzle: &Puzzle, cover: &[&Move]) -> bool {
 }
 
 /// Four tiles meet at a point if each that touches it has one cell there, and there are four.
-fn four_tiles_meet(puzzle: &Puzzle, cover: &[&Move]) -> bool {
+pub fn four_tiles_meet(puzzle: &Puzzle, cover: &[&Move]) -> bool {
     let mut touching = BTreeMap::new();
     for laid in cover.iter().filter(|it| it.tile.is_some()) {
         let corners =

@@ -1,10 +1,50 @@
-//! Checks proofs of no cover from their own words, with none of the code that found them.
+//! Checks covers, and proofs of no cover, with none of the code that found them.
 
-use super::backtrack::{index_of, moves_over};
-use crate::grid::{Cell, Point, point_at};
+use super::backtrack::{Move, four_tiles_meet, index_of, moves_over};
+use crate::cover::Piece;
+use crate::grid::{Cell, Point, Wrap, minus, point_at};
 use crate::problem::{Colouring, Proof, Puzzle};
 use crate::tile::TileSet;
 use std::collections::BTreeSet;
+
+/// Whether `pieces` are a cover, under all rules.
+pub fn is_cover(pieces: &[Piece], puzzle: &Puzzle) -> bool {
+    let (board, tiles, extent) = (&puzzle.board, puzzle.tiles.tiles(), puzzle.board.extent());
+    let (mut is_covered, mut used, mut moves) =
+        (vec![false; board.height() * board.width()], vec![0; tiles.len()], Vec::new());
+    let mut is_ambiguous = false;
+    for piece in pieces {
+        let points = piece.cells.iter().map(|&cell| point_at(cell, extent));
+        let (indices, first) =
+            (piece.cells.iter().map(|(row, column)| row * board.width() + column), point_at(piece.cells[0], extent));
+        let is_shape = |own: &[Point]| {
+            let shift = minus(first, own[0]);
+            puzzle.grid().phase(shift) == 0 && points.clone().map(|point| minus(point, shift)).eq(own.iter().copied())
+        };
+        if puzzle.wrap != Wrap::None || puzzle.tatami {
+            let is_it = |it: &Move| {
+                it.tile == Some(piece.tile)
+                    && BTreeSet::from_iter(it.cells.iter().copied()).into_iter().eq(indices.clone())
+            };
+            let mut ways = moves_over(puzzle, first, false).into_iter().filter(is_it);
+            let Some(way) = ways.next() else { return false };
+            moves.push(way);
+            // On a short joined side, its cells do not tell which way round a tile lies.
+            is_ambiguous |= ways.next().is_some();
+        } else if !tiles[piece.tile].orientations().iter().any(|shape| is_shape(shape.points())) {
+            return false;
+        }
+        for (&(row, column), index) in piece.cells.iter().zip(indices) {
+            if !board.is_free(row, column) || std::mem::replace(&mut is_covered[index], true) {
+                return false;
+            }
+        }
+        used[piece.tile] += 1;
+    }
+    board.cells().all(|(row, column)| is_covered[row * board.width() + column] || board.is_optional(row, column))
+        && tiles.iter().zip(used).all(|(tile, used)| tile.copies().allows(used))
+        && !(puzzle.tatami && !is_ambiguous && four_tiles_meet(puzzle, &Vec::from_iter(&moves)))
+}
 
 /// Whether `proof` holds; `None` if it is of a kind that only another search can confirm.
 pub fn holds(proof: &Proof, puzzle: &Puzzle) -> Option<bool> {

@@ -9,6 +9,7 @@
 
 use super::{Engine, Finished, Method, Options, Strategy};
 use crate::board::Board;
+use crate::dlx::ExactCover;
 use crate::engine::plain::PlainSweep;
 use crate::engine::quick::Quick;
 use crate::error::{Error, Result};
@@ -38,6 +39,18 @@ pub enum Purpose {
     CheckUnpruned,
     /// Plans that can be walked backwards, and that depend on neither the budget nor the threads.
     List,
+    /// A count whose strategy depends on neither, so that parts of it can run anywhere.
+    Split,
+}
+
+impl Purpose {
+    pub fn is_portable(self) -> bool {
+        matches!(self, Self::List | Self::Split)
+    }
+
+    pub fn takes_shortcuts(self) -> bool {
+        matches!(self, Self::Count | Self::Split)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -84,7 +97,7 @@ impl<'a> Chooser<'a> {
     }
 
     pub fn board(self, board: &Board) -> Result<Choice<'a>> {
-        match (self.purpose == Purpose::Count).then(|| self.options.quick_count(board)).flatten() {
+        match self.purpose.takes_shortcuts().then(|| self.options.quick_count(board)).flatten() {
             Some(count) => {
                 let counts = Counts::from(dashu_int::UBig::from(count));
                 Ok(self.settled(Strategy::Finished(Finished { counts, method: Method::Quick, steps: 0, cost: 2000.0 })))
@@ -125,11 +138,17 @@ impl<'a> Chooser<'a> {
         (cost / 50.0 > effort).then(|| colouring((cost / 50.0).min(THOROUGH_COLOURING))).flatten().map_or(choice, Ok)
     }
 
+    pub fn exact_cover(self, source: &ExactCover) -> Result<Choice<'a>> {
+        self.options.check_no_geometry()?;
+        let lease = self.work.budget.empty_lease();
+        Ok(Choice { strategy: self.problem(&source.problem(&lease)?)?, problem: None, lease })
+    }
+
     /// Sweeps the board itself, for as long as that keeps pace with finishing in `effort` nanoseconds.
     fn sweep_board(self, puzzle: &Puzzle, symmetries: &[Symmetry], effort: f64) -> Result<Option<Finished>> {
         let is_simple = puzzle.wrap == Wrap::None && !puzzle.tatami;
         let is_forced = self.engine == Engine::Plain && symmetries.len() < 2;
-        if !is_simple || self.purpose != Purpose::Count || !(self.engine == Engine::Auto || is_forced) {
+        if !is_simple || !self.purpose.takes_shortcuts() || !(self.engine == Engine::Auto || is_forced) {
             return Ok(None);
         }
         let (board, lease) = (&puzzle.board, self.work.budget.empty_lease());
@@ -141,7 +160,7 @@ impl<'a> Chooser<'a> {
         let mut sweep = PlainSweep::over(&placer, &quota, modulus, self.work);
         let keeps_pace = |it: &PlainSweep| it.spent < effort * (0.125 + f64::from(it.position) / f64::from(it.length));
         let counts = match sweep.run(self.work, |it| is_forced || (keeps_pace(it) && it.live < super::race::GROWN)) {
-            Err(Error::Memory { .. }) if !is_forced => None,
+            Err(Error::Memory { .. }) if !is_forced && !self.purpose.is_portable() => None,
             counts => counts?,
         };
         let finished = |counts: Counts, method| Finished {
@@ -194,7 +213,7 @@ impl<'a> Chooser<'a> {
         match self.purpose {
             Purpose::CheckUnpruned => self.unpruned(problem),
             Purpose::Check => self.regions(problem, Pruning::Forced),
-            Purpose::Count | Purpose::List => self.regions(problem, Pruning::Probing),
+            _ => self.regions(problem, Pruning::Probing),
         }
     }
 

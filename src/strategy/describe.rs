@@ -1,6 +1,6 @@
 //! What a strategy says about itself: its method, its cost, and which steps it takes.
 
-use super::Strategy;
+use super::{Strategy, Unit};
 use crate::costs;
 use crate::engine::{Strip, Tuning, packed};
 use crate::number::Modulus;
@@ -13,7 +13,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 const SHOWN_CHILDREN: usize = 6;
 
 /// A method of counting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Method {
     /// Areas and forced placements settled it.
@@ -94,6 +94,10 @@ pub struct Explanation {
     pub bytes: u64,
     /// The whole strategy as a tree, with a line for each part of it.
     pub strategy: String,
+    /// The most [parts](crate::parts) that are of use, which is 1 if the count cannot be split.
+    pub parts: usize,
+    /// The estimated memory of the largest of them.
+    pub part_bytes: u64,
 }
 
 pub fn fingerprint(value: &impl Hash) -> u64 {
@@ -185,9 +189,7 @@ impl Strategy<'_> {
             Self::Plan(plan, _) => {
                 let (bits, tuning) =
                     (if modulus.is_some() { 64.0 } else { count_bits(&plan.problem) }, Tuning::default());
-                let planes = |blocks| {
-                    packed::plane_bytes(blocks, tuning).saturating_mul(packed::likely_planes(blocks, bits, tuning))
-                };
+                let planes = |blocks| packed::likely_bytes(blocks, modulus, bits, tuning);
                 let hashed = 2.0 * plan.estimate.states * (16.0 + bits / 16.0);
                 plan.packed_areas().map(planes).fold(hashed as u64, u64::max)
             }
@@ -196,7 +198,7 @@ impl Strategy<'_> {
         }
     }
 
-    pub fn explanation(&self, modulus: Modulus, threads: usize) -> Explanation {
+    pub fn explanation(&self, modulus: Modulus, units: &[Unit], threads: usize) -> Explanation {
         let counted =
             if let Self::Sum { terms, .. } = self { terms.first().map_or(self, |term| &term.1) } else { self };
         let mut strategy = String::new();
@@ -208,6 +210,8 @@ impl Strategy<'_> {
             seconds: self.cost() / 1e9 / threads as f64,
             bytes: self.bytes(modulus),
             strategy,
+            parts: units.len().max(1),
+            part_bytes: units.iter().map(Unit::bytes).max().unwrap_or(0),
         }
     }
 

@@ -1,17 +1,25 @@
 //! The route of a count, as a value: chosen in one place, and then explained, compared or run.
 
 mod choose;
+mod cut;
 mod describe;
+mod find;
 mod open;
 mod options;
+mod pack;
 mod race;
 mod run;
+mod second;
+mod split;
 mod symmetric;
 
 pub use choose::{Choice, Chooser, Purpose};
 pub use describe::{Explanation, Method};
+pub use find::{Finder, Search};
 pub use open::open_board;
 pub use options::{Engine, Options};
+pub use race::axes;
+pub use split::Unit;
 
 use crate::engine::Strip;
 use crate::engine::determinant::Kasteleyn;

@@ -167,7 +167,7 @@ impl<'a> Chooser<'a> {
         }
         let mut strip = Strip::new(&section, &rules, area.try_into().unwrap_or(u64::MAX), self.work)?;
         let is_dense = strip.blocks.as_ref().is_some_and(|blocks| {
-            let fits = self.work.budget.allows(packed::plane_bytes(blocks, Tuning::default()).saturating_mul(2));
+            let fits = self.work.budget.allows(packed::plane_bytes(blocks, None, Tuning::default()).saturating_mul(2));
             let states = || strip.estimated_states() * plan::state_bias(blocks, strip.width);
             fits && strip.width >= NARROWEST_PACKING[1]
                 && states() > libm::exp2(strip.width as f64) / blocks.unit as f64 / SPARSEST_PACKING

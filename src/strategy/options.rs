@@ -55,6 +55,16 @@ pub struct Options {
 }
 
 impl Options {
+    /// Fails if an option needs a board, which an exact-cover problem does not have.
+    pub fn check_no_geometry(&self) -> Result<()> {
+        if self.distinct || !self.rules.are_plain() || matches!(self.engine, Engine::Backtrack | Engine::Packed) {
+            let cause = "an exact-cover problem has no geometry, so no symmetries, wraps, gaps, tatami rule or tallies, \
+                         and neither the packed table nor the backtracker";
+            return Err(Error::Unsupported(cause.into()));
+        }
+        Ok(())
+    }
+
     pub fn with_tiles(&self, tiles: TileSet) -> Self {
         Self { rules: Rules { tiles, ..self.rules.clone() }, quick: Arc::default(), ..self.clone() }
     }

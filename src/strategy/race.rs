@@ -28,6 +28,10 @@ const STAKES: f64 = 8.0;
 /// What a tree must gain over a sweep. Counters multiply the pairs of a join, which the estimate does not see.
 const TREE_HANDICAP: f64 = 1.5;
 const LIMITED_TREE_HANDICAP: f64 = 64.0;
+/// A fold has about the states of its line if the board has this many cells for each one at the cut.
+const FOLD_SLENDERNESS: usize = 4;
+/// No machine holds a wider packed table.
+const WIDEST_PACKING: usize = 42;
 /// The least that a state takes: a key and one limb.
 pub const STATE_BYTES: f64 = 16.0;
 /// By how much an estimate must miss the budget: a rough one, and one from the growth of tiles that fit 2×2.
@@ -38,7 +42,7 @@ struct Race<'r, 'a> {
     chooser: Chooser<'a>,
     problem: &'r Problem,
     line: &'r Line,
-    /// `None` once it has run out of memory.
+    /// `None` once it is out of the race.
     plain: Option<PlainSweep<'r>>,
     /// The power that turns the estimated states of a sweep into the measured ones, up to 1.
     trust: f64,
@@ -46,7 +50,7 @@ struct Race<'r, 'a> {
 
 /// The axes by falling length, so that a sweep crosses the narrowest section. A joined axis counts
 /// half, since a cut across it opens the board twice. A second route crosses a square the other way.
-fn axes(problem: &Problem, is_check: bool) -> ([usize; 3], [i32; 3]) {
+pub fn axes(problem: &Problem, is_check: bool) -> ([usize; 3], [i32; 3]) {
     let length = |axis: usize| {
         let places = problem.items.iter().map(|item| item.place[axis]);
         let is_joined = [false, problem.wrap.joins_rows(), problem.wrap.joins_columns()][axis];
@@ -113,7 +117,7 @@ impl<'a> Race<'_, 'a> {
         let Some(plain) = &mut self.plain else { return Ok(None) };
         let counts = match plain.run(self.chooser.work, |it| it.spent < effort && it.peak < most_states) {
             Err(Error::Memory { .. })
-                if self.chooser.engine != Engine::Plain && self.chooser.purpose != Purpose::List =>
+                if self.chooser.engine != Engine::Plain && !self.chooser.purpose.is_portable() =>
             {
                 self.plain = None;
                 return Ok(None);
@@ -157,6 +161,7 @@ impl<'a> Race<'_, 'a> {
         let power = match plan.nodes.len() {
             _ if plan.as_packed().is_some() => 1.0,
             ..=2 => self.trust,
+            3 if plan.estimate.frontier * FOLD_SLENDERNESS <= plan.problem.items.len() => self.trust,
             _ => self.trust.midpoint(1.0),
         };
         plan.estimate.cost * libm::pow(plan.estimate.states.max(1.0), power - 1.0)
@@ -184,19 +189,20 @@ impl<'a> Race<'_, 'a> {
         if plan::is_long(limbs, &best) {
             return Ok(chooser.planned(plan::in_pieces(&best.problem, limbs), None));
         }
-        let (packed, flat_states) = if is_free { self.packed(&best, by_columns, limbs) } else { (None, None) };
+        // Covers are not walked back through degrees.
+        let may_pack = is_free && (problem.quota.is_empty() || chooser.purpose != Purpose::List);
+        let (packed, flat_states) = if may_pack { self.packed(&best, by_columns, limbs) } else { (None, None) };
         let rival = packed.as_ref().map_or(best.estimate.cost, |packed| packed.estimate.cost);
         if let Some(matrix) = determinant.filter(|matrix| matrix.cost() < rival) {
             return Ok(Strategy::Determinant(matrix.into()));
+        }
+        if let Some(packed) = packed {
+            (best, self.plain) = (packed, None);
         } else if let Some(strategy) = self.sweep(self.effort(costs::TREE_INCIDENCE).min(rival / STAKES), GROWN)? {
             return Ok(strategy);
-        }
-        if rival > self.effort(4.0 * costs::LINE_INCIDENCE) {
+        } else if rival > self.effort(4.0 * costs::LINE_INCIDENCE) {
             self.measure_trust();
-        }
-        match packed {
-            Some(packed) => best = packed,
-            None => self.improve_line(&mut best, other_axes),
+            self.improve_line(&mut best, other_axes);
         }
         if let Some(strategy) = self.search_trees(&mut best, limbs)? {
             return Ok(strategy);
@@ -229,15 +235,15 @@ impl<'a> Race<'_, 'a> {
         let bias = blocks.map(|blocks| plan::state_bias(blocks, line.estimate.frontier));
         let degrees = packed.as_packed().map_or(1.0, |blocks| blocks.mean_degrees());
         let is_better = packed.estimate.cost < CLEAR_GAIN * bias.unwrap_or(1.0) * degrees * line_cost;
-        let fits = self.chooser.purpose == Purpose::List || self.chooser.planes_refusal(&packed).is_none();
-        let is_sane = packed.as_packed().is_some_and(|blocks| blocks.width < 48);
+        let fits = self.chooser.purpose.is_portable() || self.chooser.planes_refusal(&packed).is_none();
+        let is_sane = packed.as_packed().is_some_and(|blocks| blocks.width <= WIDEST_PACKING);
         ((is_better && fits && is_sane).then_some(packed), bias.filter(|_| is_better))
     }
 
     /// Tries the other direction, and letting a half serve twice.
     fn improve_line(&self, best: &mut Plan, other_axes: Option<[usize; 3]>) {
         let is_worth_it = |best: &Plan| self.likely_cost(best) > self.effort(4.0 * costs::LINE_INCIDENCE);
-        let may_fold = self.chooser.purpose == Purpose::Count;
+        let may_fold = self.chooser.purpose.takes_shortcuts();
         if may_fold && is_worth_it(best) {
             self.keep_cheaper(best, self.line.folded_plan(self.problem), 1.0);
         }
@@ -277,7 +283,7 @@ impl<'a> Race<'_, 'a> {
             search.improve(chooser.work)?;
         }
         let handicap = if search.is_balanced() { 0.0 } else { handicap * CLEAR_GAIN };
-        let fits = chooser.purpose == Purpose::List || chooser.planes_refusal(&search.plan).is_none();
+        let fits = chooser.purpose.is_portable() || chooser.planes_refusal(&search.plan).is_none();
         self.keep_cheaper(best, fits.then_some(search.plan), handicap);
         Ok(None)
     }

@@ -1,6 +1,6 @@
 //! What the symmetries of a board are good for: counting up to them, and counting faster.
 
-use super::{Chooser, Engine, Purpose, Strategy};
+use super::{Chooser, Engine, Strategy};
 use crate::error::Result;
 use crate::problem::{Permutation, Placer, Problem, Symmetry};
 use crate::tile::Copies;
@@ -50,7 +50,8 @@ impl<'a> Chooser<'a> {
         let tiles = placer.puzzle.tiles.tiles();
         let pieces = Vec::from_iter((0..tiles.len() as u32).filter(|&tile| tiles[tile as usize].copies() == ONE_COPY));
         let is_puzzle = 2 * pieces.iter().map(|&tile| tiles[tile as usize].area()).sum::<usize>() > problem.items.len();
-        if self.purpose != Purpose::Count || self.engine != Engine::Auto || !is_puzzle || pieces.len() < SLICED_PIECES {
+        if !self.purpose.takes_shortcuts() || self.engine != Engine::Auto || !is_puzzle || pieces.len() < SLICED_PIECES
+        {
             return self.problem(problem);
         }
         let group = permutations(placer, problem, &placer.puzzle.symmetries(), lease)?;

@@ -215,6 +215,10 @@ impl TileSet {
         !self.fitting.is_empty()
     }
 
+    pub(crate) fn fitting(&self) -> &[(Fitting, Copies)] {
+        &self.fitting
+    }
+
     /// Whether boards of one width and any length have tiles that a square of that width has too.
     pub(crate) fn is_settled_by_width(&self) -> bool {
         self.fitting.iter().all(|&(family, copies)| family == Fitting::Squares && copies.min == 0)

@@ -12,6 +12,7 @@ pub(crate) use pool::Pool;
 
 use crate::error::{Error, Result};
 use std::sync::Mutex;
+use std::time::Instant;
 
 /// The surroundings of one count.
 pub(crate) struct Work<'a> {
@@ -19,14 +20,16 @@ pub(crate) struct Work<'a> {
     pub pool: &'a Pool,
     monitor: Option<&'a dyn Monitor>,
     /// The number of the board within its batch.
-    case: u64,
+    pub case: u64,
+    /// When to give up, as if cancelled.
+    pub deadline: Option<Instant>,
     /// Estimated cost done so far, and in all.
     progress: Mutex<(f64, f64)>,
 }
 
 impl<'a> Work<'a> {
     pub fn new(budget: &'a Budget, pool: &'a Pool, monitor: Option<&'a dyn Monitor>, case: u64) -> Self {
-        Self { budget, pool, monitor, case, progress: Mutex::default() }
+        Self { budget, pool, monitor, case, deadline: None, progress: Mutex::default() }
     }
 
     /// Announces more work, in the planner's units of cost.
@@ -36,8 +39,15 @@ impl<'a> Work<'a> {
         }
     }
 
+    pub fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
     /// Reports announced work as done, and fails if the count is cancelled.
     pub fn advance(&self, cost: f64) -> Result<()> {
+        if self.is_late() {
+            return Err(Error::Cancelled);
+        }
         let Some(monitor) = self.monitor else { return Ok(()) };
         if cost > 0.0 {
             let mut progress = self.progress.lock().expect("no holder panics");

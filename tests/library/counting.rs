@@ -19,7 +19,7 @@ fn every_engine_equals_the_reference_and_most_boards_have_a_cover() {
         {
             let counter = Counter::new().tiles(tiles.clone()).engine(engine);
             let report = counter.report(&board).unwrap();
-            prop_assert_eq!(&report.count, &expected.into());
+            prop_assert_eq!(report.count.clone(), expected);
             prop_assert_eq!(report.method, counter.explain(&board).unwrap().method);
             let ran = match report.method {
                 Method::Hashed | Method::Folded | Method::Tree => Engine::Hashed,

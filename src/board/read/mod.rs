@@ -9,12 +9,12 @@ mod rows;
 mod scan;
 
 pub use error::{Note, ParseError, ReadError};
+pub(crate) use lines::Lines;
 pub(crate) use scan::is_blank;
 
 use super::Board;
 use crate::grid::Grid;
 use drawing::Style;
-use lines::Lines;
 use scan::{Content, Numbers};
 use std::{io::Read, ops::Range, str::FromStr};
 
@@ -179,7 +179,10 @@ impl<R: Read> Reader<R> {
             let sides = Vec::from_iter(values.iter().map(u64::to_string)).join("x");
             return Err(self.fault(format!("a board of {sides} has no cells"), span));
         } else if values.len() == 4 && !takes_tiles {
-            return Err(self.fault("four sizes start a case of BOARDCOVER2, which only `pack` reads".into(), span));
+            return Err(self.fault(
+                "four sizes start a case of BOARDCOVER2, which only `pack` reads, with no option for tiles".into(),
+                span,
+            ));
         }
         let side = |index: usize| usize::try_from(values[index]).unwrap_or(usize::MAX);
         let layers = (values.len() == 3).then(|| side(0));

@@ -3,11 +3,12 @@
 use crate::cli::console::Console;
 use crate::cli::failure::Outcome;
 use crate::cli::input::{Input, Reading};
+use crate::cli::layout::{Form, Layout};
 use crate::cli::lines::{Lines, sides_of};
 use crate::cli::options::CountOptions;
 use crate::cli::values::Sides;
-use crate::{Counter, Monitor, Subject};
-use std::ops::ControlFlow::Break;
+use crate::{Board, Counter, ExactCover, Monitor, Subject};
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -17,7 +18,7 @@ use std::time::Instant;
 )]
 pub struct Args {
     /// Say which strategy would count, without running it
-    #[arg(long, conflicts_with = "verify")]
+    #[arg(long, conflicts_with_all = ["verify", "part", "checkpoint"])]
     explain: bool,
     #[command(flatten)]
     input: Input,
@@ -25,21 +26,30 @@ pub struct Args {
     options: CountOptions,
 }
 
+fn sides(board: &Board) -> Vec<u64> {
+    board.sides().into_iter().map(|side| side as u64).collect()
+}
+
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
         let (counter, mut lines) = (self.options.counter(console)?, Lines::new(console, self.options.json));
         let reading = Reading { console, grid: counter.tile_set().grid(), takes_tiles: false };
-        if let Some(Sides(sides)) = &self.input.rect {
+        let problems = self.input.exact_covers(self.options.rules.tiles.are_given(), console)?;
+        if self.options.long.are_given() {
+            return self.count_in_parts(&counter, problems.as_deref(), reading);
+        } else if let Some(problems) = &problems {
+            for (problem, case) in problems.iter().zip(1..) {
+                self.answer(&counter, case, &[], Subject::ExactCover(problem), &mut lines);
+                lines.printer.flush()?;
+            }
+        } else if let Some(Sides(sides)) = &self.input.rect {
             self.answer(&counter, 1, sides, Subject::Open(sides), &mut lines);
         } else if self.explain {
             let mut case = 0;
             self.input.read(reading, &|| (), &mut |read| {
                 case += 1;
                 match read {
-                    Ok(read) => {
-                        let sides = Vec::from_iter(read.board.sides().into_iter().map(|side| side as u64));
-                        self.answer(&counter, case, &sides, (&read.board).into(), &mut lines);
-                    }
+                    Ok(read) => self.answer(&counter, case, &sides(&read.board), (&read.board).into(), &mut lines),
                     Err(error) => lines.refusal(case, &[], &error, ""),
                 }
                 if console.is_cancelled() { Break(()) } else { lines.printer.deliver() }
@@ -54,6 +64,32 @@ impl Args {
             );
         }
         lines.finish()
+    }
+
+    fn count_in_parts(&self, counter: &Counter, problems: Option<&[ExactCover]>, reading: Reading) -> Outcome {
+        let (mut boards, console) = (Vec::new(), reading.console);
+        let (subjects, sides) = if let Some(Sides(sides)) = &self.input.rect {
+            (vec![Subject::Open(sides)], vec![sides.clone()])
+        } else if let Some(problems) = problems {
+            (problems.iter().map(Subject::ExactCover).collect(), Vec::new())
+        } else {
+            self.input.read(reading, &|| (), &mut |read| {
+                read.map(|case| boards.push(case.board))
+                    .map_err(|error| console.fail(error.into()))
+                    .map_or(Break(()), Continue)
+            });
+            (boards.iter().map(Subject::Board).collect(), boards.iter().map(sides).collect())
+        };
+        // Parts of a faulty input would not be parts of the job that was meant.
+        if console.has_failed() {
+            return Ok(());
+        }
+        self.options.long.run(
+            counter,
+            &subjects,
+            &Layout { json: self.options.json, form: Form::Count(sides) },
+            console,
+        )
     }
 
     fn answer(&self, counter: &Counter, case: u64, sides: &[u64], subject: Subject, lines: &mut Lines) {

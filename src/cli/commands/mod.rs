@@ -1,9 +1,13 @@
 //! The commands, one to a file.
 
 mod count;
+mod export;
 mod generate;
+mod merge;
+mod pack;
 mod series;
 mod show;
+mod solve;
 mod stress;
 mod table;
 mod tiles;
@@ -21,11 +25,13 @@ Examples:
   boardcover --rect 6x10 --tiles pentominoes:1 --distinct
   boardcover series --width 7 --step 3 --recurrence
   boardcover show --rect 12x12 --random 4 --output covers.svg
+  boardcover solve --rect 100x100 --tiles Y5 --output cover.svg
+  boardcover pack --rect 12x12 --tiles V5   the most that fit
   boardcover stress -- ./my-solution        find an input that it gets wrong
 
 Exit codes:
   0  done; a count of 0 is an answer
-  1  --verify failed, stress found a difference, or show found no cover
+  1  --verify failed, stress found a difference, or show or solve found no cover
   2  bad input or usage, or a failed write
   3  a board is past a limit; its line is `?`";
 
@@ -74,6 +80,14 @@ pub enum Command {
     Table(table::Args),
     /// Draw covers
     Show(show::Args),
+    /// Find one cover of each board, or say why there is none
+    Solve(solve::Args),
+    /// Find the most tiles that fit each board
+    Pack(pack::Args),
+    /// Write the answers of a count that was made in parts
+    Merge(merge::Args),
+    /// Write a board and its tiles as an exact-cover problem, in the format of Knuth's DLX1
+    Export(export::Args),
     /// Write random judge input
     Generate(generate::Args),
     /// Find a small input that a solution gets wrong

@@ -1,14 +1,16 @@
 //! `boardcover series`
 
 use crate::cli::console::Console;
-use crate::cli::failure::Outcome;
-use crate::cli::lines::{count_json, sides_json};
+use crate::cli::failure::{Failure, Outcome, Status};
+use crate::cli::layout::{Form, Layout};
 use crate::cli::options::CountOptions;
 use crate::cli::values::{self, Sides};
-use crate::{Count, Figure, Recurrence, Report, Series};
+use crate::{Count, Counter, Figure, Recurrence, Series, Subject};
 use serde_json::json;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
+
+const MAX_SPLIT_LENGTH: u64 = 100_000;
 
 #[derive(clap::Args)]
 #[command(
@@ -28,7 +30,7 @@ pub struct Args {
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     step: u64,
     /// Write the shortest linear recurrence, proved, and the generating function
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["part", "checkpoint"])]
     recurrence: bool,
     #[command(flatten)]
     options: CountOptions,
@@ -39,11 +41,16 @@ impl Args {
         let counter = self.options.counter(console)?;
         let section = self.width.as_ref().map_or(&[][..], |sides| &sides.0);
         let series = self.shape.map_or(Series::Strip { section: section.into(), step: self.step }, Series::Figure);
+        let layout =
+            Layout { json: self.options.json, form: Form::Series { section: section.into(), step: self.step } };
         match self.length {
+            Some(length) if self.options.long.are_given() => {
+                self.count_in_parts(&counter, length, section, &layout, console)?
+            }
             Some(length) => {
                 let mut printed = Ok(());
                 let counted = counter.terms(&series, length, |n, report| {
-                    printed = console.print(self.term(n, section, &report));
+                    printed = console.print(layout.term(n, &report));
                     if printed.is_ok() { Continue(()) } else { Break(()) }
                 });
                 printed.and(counted.map_err(Into::into))?;
@@ -54,12 +61,31 @@ impl Args {
         Ok(())
     }
 
-    fn term(&self, n: u64, section: &[u64], report: &Report) -> String {
-        if !self.options.json {
-            return format!("{n} {report}\n");
+    fn count_in_parts(
+        &self,
+        counter: &Counter,
+        length: u64,
+        section: &[u64],
+        layout: &Layout,
+        console: &Console,
+    ) -> Outcome {
+        if length > MAX_SPLIT_LENGTH {
+            return Err(Failure::Plain(
+                Status::PastLimit,
+                format!("a series in parts may have a length of {MAX_SPLIT_LENGTH}"),
+            ));
         }
-        let sides = if self.shape.is_some() { Vec::new() } else { [&[n * self.step], section].concat() };
-        format!("{{\"n\":{n}{}{}}}\n", sides_json(&sides), count_json(report))
+        let Some(figure) = self.shape else {
+            let sides = Vec::from_iter((0..=length).map(|n| [&[n.saturating_mul(self.step)], section].concat()));
+            return self.options.long.run(
+                counter,
+                &Vec::from_iter(sides.iter().map(|sides| Subject::Open(sides))),
+                layout,
+                console,
+            );
+        };
+        let boards = (0..=length).map(|n| figure.board(counter.tile_set().grid(), n)).collect::<Result<Vec<_>, _>>()?;
+        self.options.long.run(counter, &Vec::from_iter(boards.iter().map(Subject::Board)), layout, console)
     }
 
     fn formula(&self, recurrence: &Recurrence) -> String {

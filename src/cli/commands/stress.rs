@@ -85,6 +85,9 @@ struct Stress<'a> {
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
         let exact = self.resources.apply(Counter::new().tiles(self.input.tiles()?), console);
+        if self.modulus.is_some() && self.input.problem == Judge::Boardcover2 {
+            return Err(Failure::usage("boardcover2 asks for a number of tiles, so --mod does not apply"));
+        }
         let counter = self.modulus.map_or(exact.clone(), |modulus| exact.clone().modulo(modulus));
         let stress = Stress { args: &self, counter, exact, console };
         let Some((round, fault)) = stress.find_fault(options::seed(self.seed, console))? else {
@@ -134,6 +137,7 @@ impl Stress<'_> {
     fn attempt(&self, cases: &[Case]) -> Outcome<Option<Fault>> {
         let answer = |case: &Case| match self.args.input.problem {
             Judge::Boardcover => self.counter.count(&case.board).map(|count| count.to_string()),
+            Judge::Boardcover2 => self.counter.pack_case(case, false).map(|packing| packing.tiles.to_string()),
         };
         let (expected, command) = (cases.iter().map(answer).collect::<Result<Vec<_>, _>>()?, &self.args.command);
         let trial = child::run(command, judge::input_with_tiles(cases), self.args.timeout, self.console);
@@ -205,6 +209,7 @@ impl Stress<'_> {
         let index = expected.iter().position(|count| received.next() != Some(count)).unwrap_or(0);
         let (kind, cover) = match self.args.input.problem {
             Judge::Boardcover => ("a cover", self.exact.covers(&cases[index].board)?.iter().next().transpose()?),
+            Judge::Boardcover2 => ("a best packing", self.exact.pack_case(&cases[index], false)?.cover),
         };
         if let Some(cover) = cover {
             console.tell(format_args!(

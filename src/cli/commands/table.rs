@@ -1,12 +1,12 @@
 //! `boardcover table`
 
-use crate::Error;
+use crate::Subject;
 use crate::cli::console::Console;
-use crate::cli::failure::{Failure, Outcome};
-use crate::cli::lines::{count_json, sides_json};
+use crate::cli::failure::Outcome;
+use crate::cli::layout::{Form, Layout};
+use crate::cli::lines::Lines;
 use crate::cli::options::CountOptions;
 use clap::value_parser;
-use serde_json::json;
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -28,42 +28,20 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
         let (counter, step) = (self.options.counter(console)?, self.step);
-        let sizes: Vec<_> = match self.size {
-            Some(size) => (1..=size).flat_map(|n| (1..=size).map(move |k| (n, step * k))).collect(),
-            None => (0..=self.antidiagonals.unwrap_or(0))
-                .flat_map(|sum| (0..=sum).map(move |n| (n, step * (sum - n))))
-                .collect(),
-        };
-        if let (Some(size), false) = (self.size, self.options.json) {
-            console.print(String::from_iter((1..=size).map(|k| format!("\t{}", step * k))) + "\n")?;
+        let antidiagonals = Form::Antidiagonals { last: self.antidiagonals.unwrap_or(0), step };
+        let layout =
+            Layout { json: self.options.json, form: self.size.map_or(antidiagonals, |size| Form::Grid { size, step }) };
+        let sizes = layout.form.rectangles();
+        if self.options.long.are_given() {
+            let sides = Vec::from_iter(sizes.iter().map(|&(height, width)| [height, width]));
+            return self.options.long.run(
+                &counter,
+                &Vec::from_iter(sides.iter().map(|sides| Subject::Open(sides))),
+                &layout,
+                console,
+            );
         }
-        for (index, (&(height, width), report)) in sizes.iter().zip(counter.table(&sizes)).enumerate() {
-            match &report {
-                Err(error @ (Error::Cancelled | Error::Unsupported(_))) if index == 0 || *error == Error::Cancelled => {
-                    return Err(error.clone().into());
-                }
-                Err(error) => console.fail(Failure::from(error.clone()).about(format_args!("{height}x{width}"))),
-                Ok(_) => {}
-            }
-            console.print(match (self.size, report) {
-                (_, report) if self.options.json => {
-                    let refusal = |error: Error| format!(r#","count":null,"error":{}"#, json!(error.to_string()));
-                    format!(
-                        "{{\"index\":{index}{}{}}}\n",
-                        sides_json(&[height, width]),
-                        report.map_or_else(refusal, |it| count_json(&it))
-                    )
-                }
-                (Some(size), report) => {
-                    let label = if width == step { height.to_string() } else { String::new() };
-                    let text = report.map_or("?".into(), |report| report.to_string());
-                    format!("{label}\t{text}{}", if width == step * size { "\n" } else { "" })
-                }
-                (None, Ok(report)) => format!("{index} {report}\n"),
-                // A b-file may have no hole, so it ends here.
-                (None, Err(_)) => return Ok(()),
-            })?;
-        }
+        layout.write(counter.table(&sizes), Lines::new(console, layout.json))?;
         self.options.note_verification(console);
         Ok(())
     }

@@ -4,8 +4,10 @@
 //! The number of covered cells is fixed modulo `unit`, so a row holds the low masks of just one
 //! class, by rank. Gates touch only high bits, and treat a row as an opaque vector.
 
-/// Rows are whole cache lines of this many words.
-pub const LINE: usize = 8;
+/// Rows are whole cache lines of this many bytes.
+const LINE: usize = 64;
+/// With more, the rows of one exchange would not stay in the cache.
+pub const MAX_LOW_BITS: usize = 9;
 
 pub const HUGE_PAGE: u64 = 2 << 20;
 
@@ -14,6 +16,8 @@ pub struct Addressing {
     pub low_bits: usize,
     pub high_bits: usize,
     pub unit: usize,
+    /// The bytes of a word: 2, 4 or 8.
+    pub word_bytes: usize,
     /// The words in a row; those past the size of its class stay zero.
     pub lanes: usize,
     /// The low masks of each class, by rank.
@@ -23,8 +27,8 @@ pub struct Addressing {
 }
 
 impl Addressing {
-    /// The addressing with the longest rows, up to `max_lanes`, that leaves room for an exchange.
-    pub fn new(slots: usize, unit: usize, max_lanes: usize) -> Self {
+    /// The addressing with the longest rows, up to `max_row_bytes`, that leaves room for an exchange.
+    pub fn new(slots: usize, unit: usize, word_bytes: usize, max_row_bytes: usize) -> Self {
         let with_low_bits = |low_bits: usize| {
             let (mut classes, mut ranks) = (vec![Vec::new(); unit], Vec::new());
             for mask in 0..1u16 << low_bits {
@@ -32,11 +36,15 @@ impl Addressing {
                 ranks.push(class.len() as u16);
                 class.push(mask);
             }
-            let lanes = classes.iter().map(Vec::len).max().unwrap_or(1).next_multiple_of(LINE);
-            Self { low_bits, high_bits: slots - low_bits, unit, lanes, classes, ranks }
+            let lanes = classes.iter().map(Vec::len).max().unwrap_or(1).next_multiple_of(LINE / word_bytes);
+            Self { low_bits, high_bits: slots - low_bits, unit, word_bytes, lanes, classes, ranks }
         };
-        let mut candidates = (1..=((slots - 3) / 2).min(8)).rev().map(with_low_bits);
-        candidates.find(|addressing| addressing.lanes <= max_lanes).expect("one low bit fits a line")
+        let mut candidates = (1..=((slots - 3) / 2).min(MAX_LOW_BITS - word_bytes / 8)).rev().map(with_low_bits);
+        candidates.find(|addressing| addressing.row_bytes() <= max_row_bytes).expect("one low bit fits a line")
+    }
+
+    pub fn row_bytes(&self) -> usize {
+        self.lanes * self.word_bytes
     }
 
     /// The word at which a row starts. It is additive over disjoint bits. The small extra terms
@@ -52,7 +60,7 @@ impl Addressing {
             return u64::MAX;
         }
         let rows = 1u64 << self.high_bits;
-        8 * (rows + (rows >> 7) + (rows >> 14) + (rows >> 21)) * self.lanes as u64
+        (rows + (rows >> 7) + (rows >> 14) + (rows >> 21)) * self.row_bytes() as u64
     }
 
     /// The memory that one plane takes. A large one is whole huge pages, which the kernel aligns.

@@ -3,8 +3,9 @@
 
 use super::addressing::subsets;
 use super::table::Table;
+use super::word::{Word, with_word};
 use crate::error::Result;
-use crate::number::limbs;
+use crate::number::{Counts, limbs};
 use crate::plan::Blocks;
 use crate::work::Work;
 use dashu_int::UBig;
@@ -57,22 +58,55 @@ impl Pairing {
     }
 }
 
-/// The area's free cells must be a multiple of its unit, so that partners have matching classes.
-pub fn meet(blocks: &Blocks, middle: &[(usize, u8)], forward: &Table, backward: &Table, work: &Work) -> Result<UBig> {
-    let mut choices = vec![Vec::new()];
+/// The counts of the whole area, for each degree.
+pub fn meet(blocks: &Blocks, middle: &[(usize, u8)], forward: &Table, backward: &Table, work: &Work) -> Result<Counts> {
+    // Each choice of middle placements, as its positions and its degree.
+    let mut choices = vec![(Vec::new(), 0)];
     for &(gate, mask) in middle {
         let disjoint =
-            choices.iter().filter(|taken| blocks.positions(gate, mask).all(|position| !taken.contains(&position)));
-        let with_it: Vec<Vec<_>> =
-            disjoint.map(|taken| taken.iter().copied().chain(blocks.positions(gate, mask)).collect()).collect();
-        choices.extend(with_it);
+            choices.iter().filter(|(taken, _)| blocks.positions(gate, mask).all(|position| !taken.contains(&position)));
+        let with_it = |(taken, degree): &(Vec<usize>, usize)| {
+            (
+                taken.iter().copied().chain(blocks.positions(gate, mask)).collect(),
+                degree + usize::from(blocks.is_counted(mask)),
+            )
+        };
+        choices.extend(Vec::from_iter(disjoint.map(with_it)));
     }
-    let pairings = choices.iter().filter_map(|taken| Pairing::new(blocks, forward, backward, taken));
-    let total: UBig = pairings.map(|pairing| dot(&pairing, forward, backward, work)).sum::<Result<_>>()?;
-    Ok(total << (forward.scale + backward.scale))
+    let mut counts = Counts::default();
+    for (taken, degree) in choices {
+        let Some(pairing) = Pairing::new(blocks, forward, backward, &taken) else { continue };
+        for ours in 0..forward.degrees() {
+            // Only where the area allows the sum of the degrees do partners have matching classes.
+            let partners =
+                Vec::from_iter((0..backward.degrees()).filter(|theirs| blocks.allows_degree(ours + theirs + degree)));
+            if !partners.is_empty() {
+                let products = with_word!(forward.addressing.word_bytes, W => dot::<W>(&pairing, forward, ours, backward, &partners, work))?;
+                partners.iter().zip(products).for_each(|(theirs, product)| counts.add(ours + theirs + degree, product));
+            }
+        }
+    }
+    Ok(counts)
 }
 
-fn dot(pairing: &Pairing, forward: &Table, backward: &Table, work: &Work) -> Result<UBig> {
+/// For each degree of `partners`, the sum of its products with the forward entries of `degree`.
+///
+/// ```text
+/// for each setting of the outer high bits, on any thread:
+///     list the words of the states with those bits, each with its partner's word
+///     for each pair of limbs: add up the products over that list
+/// ```
+///
+/// A mutual pairing meets each pair both ways round, and for every sum of degrees. So it takes half
+/// of the settings, twice.
+fn dot<W: Word>(
+    pairing: &Pairing,
+    forward: &Table,
+    degree: usize,
+    backward: &Table,
+    partners: &[usize],
+    work: &Work,
+) -> Result<Vec<UBig>> {
     let (addressing, low_bits) = (&forward.addressing, forward.addressing.low_bits);
     let low_mask = (1u64 << low_bits) - 1;
     // For each class, the lanes that take part: what each takes off the partner's offset and low bits.
@@ -96,8 +130,9 @@ fn dot(pairing: &Pairing, forward: &Table, backward: &Table, work: &Work) -> Res
         .filter(|(_, theirs)| theirs & low_mask != 0)
         .fold(0, |inner, (ours, _)| inner | ours >> low_bits);
     let inner_rows: Vec<_> = subsets(inner).map(|high| (high, pairing.cleared(high << low_bits))).collect();
-    let (ours, theirs): (Vec<_>, Vec<_>) = (forward.planes().collect(), backward.planes().collect());
-    let start = || (vec![[0u64; 3]; ours.len() + theirs.len()], Vec::new());
+    let ours = Vec::from_iter(forward.limbs::<W>(degree));
+    let sum_limbs = ours.len() + backward.limbs::<W>(0).count();
+    let start = || (vec![[0u64; 3]; partners.len() * sum_limbs], Vec::new());
     let is_shared = addressing.plane_bytes() > 1 << 18;
     let outer_bits = pairing.free >> low_bits & !inner;
     let workers = work.pool.share(is_shared, subsets(outer_bits), start, |(sums, words), outer| {
@@ -107,11 +142,12 @@ fn dot(pairing: &Pairing, forward: &Table, backward: &Table, work: &Work) -> Res
             Ordering::Less if pairing.is_mutual => 2,
             _ => 1,
         };
+        work.advance(0.0)?;
         words.clear();
         for &(high, cleared) in &inner_rows {
             let (high, partner) = (pairing.required >> low_bits | outer | high, outer_partner ^ cleared);
             let (row, partner_row) = (addressing.offset(high), addressing.offset(partner >> low_bits));
-            words.extend(lanes[addressing.rest_class(forward.schedule.class, high)].iter().map(
+            words.extend(lanes[addressing.rest_class(forward.class(degree), high)].iter().map(
                 |&(lane, rows_back, low)| {
                     (
                         row + lane,
@@ -120,16 +156,11 @@ fn dot(pairing: &Pairing, forward: &Table, backward: &Table, work: &Work) -> Res
                 },
             ));
         }
-        for (j, theirs) in theirs.iter().enumerate() {
-            for (i, ours) in ours.iter().enumerate() {
-                let (mut sum, mut overflows) = (0u128, 0);
-                for &(word, partner_word) in &*words {
-                    let overflow;
-                    (sum, overflow) = sum.overflowing_add(u128::from(ours[word]) * u128::from(theirs[partner_word]));
-                    overflows += u64::from(overflow);
-                }
-                for _ in 0..times {
-                    limbs::add(&mut sums[i + j], &[sum as u64, (sum >> 64) as u64, overflows], None);
+        for (&partner, sums) in partners.iter().zip(sums.chunks_mut(sum_limbs)) {
+            for (j, theirs) in backward.limbs::<W>(partner).enumerate() {
+                for (i, ours) in ours.iter().enumerate() {
+                    let sum = sum_of_products(words, ours, theirs);
+                    (0..times).for_each(|_| _ = limbs::add(&mut sums[i + j], &sum, None));
                 }
             }
         }
@@ -138,5 +169,17 @@ fn dot(pairing: &Pairing, forward: &Table, backward: &Table, work: &Work) -> Res
     let value = |sums: &[[u64; 3]]| {
         sums.iter().rfold(UBig::ZERO, |value, sum| (value << forward.tuning.limb_bits as usize) + limbs::to_big(sum))
     };
-    Ok(workers.iter().map(|(sums, _)| value(sums)).sum())
+    Ok((0..partners.len())
+        .map(|index| workers.iter().map(|(sums, _)| value(&sums[index * sum_limbs..][..sum_limbs])).sum())
+        .collect())
+}
+
+fn sum_of_products<W: Word>(words: &[(usize, usize)], ours: &[W], theirs: &[W]) -> [u64; 3] {
+    let (mut sum, mut overflows) = (0u128, 0);
+    for &(word, partner_word) in words {
+        let overflow;
+        (sum, overflow) = sum.overflowing_add(u128::from(ours[word].into()) * u128::from(theirs[partner_word].into()));
+        overflows += u64::from(overflow);
+    }
+    [sum as u64, (sum >> 64) as u64, overflows]
 }

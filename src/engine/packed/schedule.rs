@@ -1,4 +1,4 @@
-//! Cuts a run of gates into passes over memory, and tracks which slot each bit holds.
+//! Cuts a run of gates into laps over memory, and tracks which slot each bit holds.
 //!
 //! The cell at position `p` has slot `p mod slots`. Gate `i` touches the slots `i − 1`, `i` and
 //! `i + 1`. When it nears the low bits, they are exchanged with the slots that it has just left.
@@ -9,7 +9,7 @@ use crate::plan::{Gate, corner};
 use smallvec::SmallVec;
 use std::ops::Range;
 
-/// A pass may multiply the largest limb by 2^SPARE_BITS at most.
+/// A lap may multiply the largest limb by 2^SPARE_BITS at most.
 pub const SPARE_BITS: u32 = 8;
 /// How many gates run together in registers. Three need 32 vectors, and spill.
 const MAX_FUSED: usize = 2;
@@ -17,7 +17,7 @@ const MAX_FUSED: usize = 2;
 /// One sweep over a slab. It visits the rows that `bits` pick out, for each subset of `others`.
 pub struct Operation {
     pub action: Action,
-    pub bits: SmallVec<[u64; 8]>,
+    pub bits: SmallVec<[u64; 9]>,
     pub others: u64,
 }
 
@@ -39,7 +39,7 @@ pub enum Action {
 pub struct Lap {
     pub operations: Vec<Operation>,
     pub slab: u64,
-    /// The high bits that may be set at some time during the pass.
+    /// The high bits that may be set at some time during the lap.
     pub live: u64,
     pub gates: usize,
     pub growth: u64,
@@ -80,38 +80,38 @@ impl Schedule {
     }
 
     /// Schedules as many of `gates` as fit a slab of `slab_bits` high bits and the spare bits.
-    pub fn next_pass(&mut self, addressing: &Addressing, gates: &[Gate], slab_bits: u32) -> Lap {
+    pub fn next_lap(&mut self, addressing: &Addressing, gates: &[Gate], slab_bits: u32, may_fuse: bool) -> Lap {
         let (slots, low) = (self.bits.len(), addressing.low_bits);
-        let mut pass = Lap { operations: Vec::new(), slab: 0, live: self.live_bits() >> low, gates: 0, growth: 1 };
+        let mut lap = Lap { operations: Vec::new(), slab: 0, live: self.live_bits() >> low, gates: 0, growth: 1 };
         let mut growth = Growth::new(slots);
-        while let Some(&gate) = gates.get(pass.gates) {
+        while let Some(&gate) = gates.get(lap.gates) {
             let (left, live) = (self.position + slots - 1, self.live_bits() >> low);
             let must_exchange = self.bit(left + 2) < low;
             let touched = if must_exchange { left + slots - low..left + slots } else { left..left + 3 };
-            let bits: SmallVec<[u64; 8]> = touched.clone().map(|position| 1 << (self.bit(position) - low)).collect();
-            let slab = bits.iter().fold(pass.slab, |slab, bit| slab | bit);
-            if !must_exchange {
+            let bits: SmallVec<[u64; 9]> = touched.clone().map(|position| 1 << (self.bit(position) - low)).collect();
+            let slab = bits.iter().fold(lap.slab, |slab, bit| slab | bit);
+            if !must_exchange && addressing.word_bytes == 8 {
                 growth.include(gate);
             }
-            if pass.slab != 0 && (slab.count_ones() > slab_bits || growth.bound() > 1 << SPARE_BITS) {
+            if lap.slab != 0 && (slab.count_ones() > slab_bits || growth.bound() > 1 << SPARE_BITS) {
                 break;
             }
-            (pass.slab, pass.growth) = (slab, growth.bound());
+            (lap.slab, lap.growth) = (slab, growth.bound());
             if must_exchange {
                 touched
                     .enumerate()
                     .for_each(|(index, position)| self.bits.swap(position % slots, (left + 2 + index) % slots));
-                pass.operations.push(Operation { action: Action::Exchange(self.class), bits, others: live });
+                lap.operations.push(Operation { action: Action::Exchange(self.class), bits, others: live });
             } else {
-                pass.push_gate(gate, bits, live);
+                lap.push_gate(gate, bits, live, may_fuse);
                 self.advance(gate, addressing.unit);
             }
-            pass.live |= self.live_bits() >> low;
+            lap.live |= self.live_bits() >> low;
         }
-        for operation in &mut pass.operations {
-            operation.others &= operation.bits.iter().fold(pass.slab, |others, bit| others & !bit);
+        for operation in &mut lap.operations {
+            operation.others &= operation.bits.iter().fold(lap.slab, |others, bit| others & !bit);
         }
-        pass
+        lap
     }
 
     fn advance(&mut self, gate: Gate, unit: usize) {
@@ -127,11 +127,11 @@ impl Schedule {
 }
 
 impl Lap {
-    fn push_gate(&mut self, gate: Gate, bits: SmallVec<[u64; 8]>, live: u64) {
+    fn push_gate(&mut self, gate: Gate, bits: SmallVec<[u64; 9]>, live: u64, may_fuse: bool) {
         self.gates += 1;
         match self.operations.last_mut() {
             Some(Operation { action: Action::Gates(gates), bits: fused, .. })
-                if gates.len() < MAX_FUSED && !fused.contains(&bits[2]) =>
+                if may_fuse && gates.len() < MAX_FUSED && !fused.contains(&bits[2]) =>
             {
                 gates.push(gate);
                 fused.push(bits[2]);

@@ -1,13 +1,16 @@
 //! The planes of the packed table, and how their limbs grow.
 //!
-//! Between passes a limb is below 1.5 × 2^B, with B ≤ 55, and a pass multiplies it by 2^8 at most,
-//! so no word overflows. A top limb that has outgrown B bits is dealt with as the next pass starts.
+//! Between laps a limb is below 1.5 × 2^B, with B ≤ 55, and a lap multiplies it by 2^8 at most,
+//! so no word overflows. A top limb that has outgrown B bits is dealt with as the next lap starts.
+//! A modulus of up to 31 or 15 bits gets one plane of narrow words instead, which are always reduced.
 
 use super::addressing::{Addressing, HUGE_PAGE, next_subset, subsets};
 use super::kernel::{Planes, Slab};
 use super::schedule::{Lap, SPARE_BITS, Schedule};
+use super::word::with_word;
 use crate::engine::Tuning;
 use crate::error::Result;
+use crate::number::Modulus;
 use crate::plan::{Blocks, Gate};
 use crate::work::{Lease, Work};
 use dashu_int::UBig;
@@ -17,18 +20,10 @@ use std::num::NonZeroU64;
 
 /// Smaller tables are not worth waking other threads for.
 const SHARED_BYTES: u64 = 256 << 10;
+/// Slabs shrink to keep this many degrees in the cache together.
+const MOST_CACHED_DEGREES: usize = 16;
 /// Small slabs run on several planes at once, up to this size, to spread the cost of setting up.
 const BATCH_BYTES: usize = 32 << 10;
-
-/// What the entries of a table mean.
-#[derive(Clone, Copy)]
-pub enum Arithmetic {
-    Exact,
-    /// Numbers congruent to the counts.
-    Modular(NonZeroU64),
-    /// Upper bounds on the counts, in one plane, scaled by a power of two.
-    Ceiling,
-}
 
 struct Plane<'a> {
     memory: MmapMut,
@@ -48,56 +43,55 @@ impl<'a> Plane<'a> {
     }
 }
 
-/// The counts of all states after some gates.
+/// Where a table for counts modulo `modulus` keeps its entries.
+pub fn addressing(blocks: &Blocks, modulus: Modulus, tuning: Tuning) -> Addressing {
+    let word_bytes = match modulus.filter(|_| blocks.slots() >= tuning.narrow_slots).map(u64::from) {
+        Some(..=0x8000) => 2,
+        Some(..=0x8000_0000) => 4,
+        _ => 8,
+    };
+    Addressing::new(blocks.slots(), blocks.unit, word_bytes, tuning.row_bytes)
+}
+
+/// The counts of all states after some gates, or numbers congruent to them.
 pub struct Table<'a> {
     pub addressing: Addressing,
     pub schedule: Schedule,
     pub tuning: Tuning,
-    /// Each entry stands for itself times 2^`scale`.
-    pub scale: usize,
-    arithmetic: Arithmetic,
+    modulus: Modulus,
     /// For a modulus, the limbs of the first power of 2^B that can be folded back.
     fold: Vec<u64>,
-    planes: Vec<Plane<'a>>,
-    /// No limb of the top plane is larger.
+    /// The limbs of each degree, lowest first.
+    planes: Vec<Vec<Plane<'a>>>,
+    max_degree: usize,
+    counted_area: usize,
+    /// No limb of a top plane is larger.
     top: u64,
     work: &'a Work<'a>,
 }
 
 impl<'a> Table<'a> {
     /// The table before the first gate.
-    pub fn new(blocks: &Blocks, arithmetic: Arithmetic, tuning: Tuning, work: &'a Work<'a>) -> Result<Self> {
-        let addressing = Addressing::new(blocks.slots(), blocks.unit, tuning.max_lanes);
+    pub fn new(blocks: &Blocks, modulus: Modulus, tuning: Tuning, work: &'a Work<'a>) -> Result<Self> {
+        let (addressing, &Blocks { max_degree, counted_area, .. }) = (addressing(blocks, modulus, tuning), blocks);
         let mut plane = Plane::zeroed(&addressing, work)?;
-        bytemuck::cast_slice_mut(&mut plane.memory)[0] = 1u64;
-        let fold = match arithmetic {
-            Arithmetic::Modular(modulus) => foldable_power(modulus, tuning.limb_bits),
-            _ => Vec::new(),
-        };
-        Ok(Self {
-            schedule: Schedule::new(&addressing),
-            addressing,
-            tuning,
-            scale: 0,
-            arithmetic,
-            fold,
-            planes: vec![plane],
-            top: 1,
-            work,
-        })
+        with_word!(addressing.word_bytes, W => bytemuck::cast_slice_mut::<_, W>(&mut plane.memory)[0] = 1);
+        let fold = modulus.map_or(Vec::new(), |modulus| foldable_power(modulus, tuning.limb_bits));
+        let (schedule, planes) = (Schedule::new(&addressing), vec![vec![plane]]);
+        Ok(Self { schedule, addressing, tuning, modulus, fold, planes, max_degree, counted_area, top: 1, work })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let mut planes = Vec::new();
-        for original in &self.planes {
+        let copy = |original: &Plane| {
             let mut plane = Plane::zeroed(&self.addressing, self.work)?;
             let pieces = plane.memory.chunks_mut(HUGE_PAGE as usize).zip(original.memory.chunks(HUGE_PAGE as usize));
             self.work.pool.map(true, pieces, |(copy, original)| {
                 copy.copy_from_slice(original);
                 Ok(())
             })?;
-            planes.push(plane);
-        }
+            Ok(plane)
+        };
+        let planes = self.planes.iter().map(|limbs| limbs.iter().map(copy).collect()).collect::<Result<_>>()?;
         Ok(Self {
             addressing: self.addressing.clone(),
             schedule: self.schedule.clone(),
@@ -107,129 +101,142 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// The words of each plane, lowest limb first.
-    pub fn planes(&self) -> impl Iterator<Item = &[u64]> {
-        self.planes.iter().map(|plane| bytemuck::cast_slice(&plane.memory))
+    pub fn degrees(&self) -> usize {
+        self.planes.len()
     }
 
-    /// The entry of the state that covers the positions where `is_covered`.
-    pub fn entry(&self, is_covered: impl Fn(usize) -> bool) -> UBig {
+    /// The number of covered slots in the states of a degree, modulo the unit.
+    pub fn class(&self, degree: usize) -> usize {
+        self.schedule.class + degree * self.counted_area
+    }
+
+    /// The words of each plane of a degree, lowest limb first.
+    pub fn limbs<W: bytemuck::Pod>(&self, degree: usize) -> impl DoubleEndedIterator<Item = &[W]> {
+        self.planes[degree].iter().map(|plane| bytemuck::cast_slice(&plane.memory))
+    }
+
+    /// The entry of the state of a degree that covers the positions where `is_covered`.
+    pub fn entry(&self, degree: usize, is_covered: impl Fn(usize) -> bool) -> UBig {
         let (end, low_bits) = (self.schedule.position, self.addressing.low_bits);
         let window = end.saturating_sub(low_bits + self.addressing.high_bits)..end;
         let state = window
             .filter(|&position| is_covered(position))
             .fold(0u64, |state, position| state | 1 << self.schedule.bit(position));
-        if self.addressing.rest_class(self.schedule.class, state) != 0 {
+        if self.addressing.rest_class(self.class(degree), state) != 0 {
             return UBig::ZERO;
         }
         let word = self.addressing.offset(state >> low_bits)
             + usize::from(self.addressing.ranks[(state & ((1 << low_bits) - 1)) as usize]);
-        let limbs: smallvec::SmallVec<[u64; 4]> = self.planes().map(|plane| plane[word]).collect();
-        limbs.iter().rfold(UBig::ZERO, |value, &limb| (value << self.tuning.limb_bits as usize) + limb) << self.scale
+        with_word!(self.addressing.word_bytes, W => {
+            self.limbs::<W>(degree).rfold(UBig::ZERO, |value, plane| (value << self.tuning.limb_bits as usize) + plane[word])
+        })
     }
 
     /// Runs `gates`, and reports `cost` as it goes.
     pub fn advance(&mut self, gates: &[Gate], cost: f64) -> Result<()> {
         let mut rest = gates;
         while !rest.is_empty() {
-            let done = self.pass(rest)?;
+            let done = self.lap(rest)?;
             self.work.advance(cost * done as f64 / gates.len() as f64)?;
             rest = &rest[done..];
         }
         Ok(())
     }
 
-    /// Runs one pass over memory, and returns how many gates it took in.
-    fn pass(&mut self, gates: &[Gate]) -> Result<usize> {
-        let limb_bits = self.tuning.limb_bits;
-        let excess = (self.top.ilog2() + 1).saturating_sub(limb_bits);
-        let opening = match self.arithmetic {
-            _ if excess == 0 || self.planes.len() == self.fold.len() => Opening::Nothing,
-            Arithmetic::Ceiling => {
-                self.scale += excess as usize;
-                Opening::Shrink(excess)
+    /// Adds the planes that the gates scheduled so far can reach.
+    fn make_room(&mut self, is_top_full: bool) -> Result<()> {
+        let limbs = self.planes[0].len() + usize::from(is_top_full);
+        let reachable = self.schedule.position.checked_div(self.counted_area).unwrap_or(0);
+        self.planes.resize_with(self.planes.len().max(1 + reachable.min(self.max_degree)), Vec::new);
+        for planes in &mut self.planes {
+            while planes.len() < limbs {
+                planes.push(Plane::zeroed(&self.addressing, self.work)?);
             }
-            _ => {
-                self.planes.push(Plane::zeroed(&self.addressing, self.work)?);
-                Opening::Carry
-            }
-        };
-        let planes = self.planes.len();
-        let is_shared = self.addressing.plane_bytes() * planes.isqrt() as u64 >= SHARED_BYTES;
-        let rows = (self.tuning.slab_bytes / (8 * self.addressing.lanes)).max(1);
+        }
+        Ok(())
+    }
+
+    /// Runs one lap over memory, and returns how many gates it took in.
+    ///
+    /// ```text
+    /// choose the high bits of a slab, and the gates that touch no others
+    /// if the top limb is full, add a plane
+    /// for each slab, on any thread:
+    ///     carry into the new plane; run the gates on each limb; carry
+    /// ```
+    fn lap(&mut self, gates: &[Gate]) -> Result<usize> {
+        let (limb_bits, has_limbs) = (self.tuning.limb_bits, self.addressing.word_bytes == 8);
+        let is_top_full = has_limbs && self.top >> limb_bits != 0 && self.planes[0].len() != self.fold.len();
+        let degrees = self.planes.len();
+        let is_shared = self.addressing.plane_bytes() * (degrees * self.planes[0].len().isqrt()) as u64 >= SHARED_BYTES;
+        let rows = (self.tuning.slab_bytes / self.addressing.row_bytes() / degrees.min(MOST_CACHED_DEGREES)).max(1);
         // Threads need several slabs each.
         let spare = if is_shared { self.work.pool.size().next_power_of_two().ilog2() + 1 } else { 0 };
         let slab_bits = rows.ilog2().min((self.addressing.high_bits as u32).saturating_sub(spare));
-        let pass = self.schedule.next_pass(&self.addressing, gates, slab_bits);
-        // While one plane surely has room, there is nothing to carry or to measure.
-        let bound = self.top.saturating_mul(pass.growth);
-        let may_skip_carry = planes == 1 && bound >> limb_bits == 0;
-        let fold = (planes == self.fold.len()).then_some(&self.fold[..]);
-        let planes_at_once = ((BATCH_BYTES / (8 * self.addressing.lanes)) >> pass.slab.count_ones()).max(1);
-        let job = Job { pass: &pass, opening, planes, planes_at_once, limb_bits, fold, carries: !may_skip_carry };
+        let lap = self.schedule.next_lap(&self.addressing, gates, slab_bits, self.max_degree == 0);
+        self.make_room(is_top_full)?;
 
-        let view = Planes::new(
-            self.planes.iter_mut().map(|plane| bytemuck::cast_slice_mut(&mut plane.memory)),
-            &self.addressing,
-        );
-        // A thread takes a run of slabs, so that it knows which to fetch next.
-        let outer_bits = pass.live & !pass.slab;
-        let run_bit_count = outer_bits.count_ones().saturating_sub(spare + 3).min(5);
-        let run_bits = outer_bits ^ (0..run_bit_count).fold(outer_bits, |rest, _| rest & (rest - 1));
-        // Runs in work at once must lie far apart, or their threads prefetch each other's rows.
-        let runs = subsets((outer_bits ^ run_bits).reverse_bits()).map(u64::reverse_bits);
-        let tops = self.work.pool.share(
-            is_shared,
-            runs,
-            || 1,
-            |top, run| {
-                for place in subsets(run_bits) {
-                    #[allow(unsafe_code)]
-                    // SAFETY: each subset comes once, and slabs with different outer bits share no row.
-                    let mut slab = unsafe { view.slab(run | place, pass.slab) };
-                    *top |= job.run(self.tuning.level, &mut slab, run | next_subset(place, run_bits));
-                }
-                self.work.advance(0.0)
-            },
-        )?;
-        self.top = if may_skip_carry { bound } else { tops.into_iter().fold(1, |all, top| all | top) };
-        Ok(pass.gates)
+        // While one plane surely has room, there is nothing to carry or to measure.
+        let (limbs, bound) = (self.planes[0].len(), self.top.saturating_mul(lap.growth));
+        let carries = has_limbs && (limbs > 1 || bound >> limb_bits != 0);
+        let fold = (limbs == self.fold.len()).then_some(&self.fold[..]);
+        let limbs_at_once = ((BATCH_BYTES / self.addressing.row_bytes()) >> lap.slab.count_ones()).max(1);
+        let memory = self.planes.iter_mut().flatten().map(|plane| &mut plane.memory[..]);
+        let planes = Planes::new(memory, limbs, &self.addressing, self.modulus.map_or(0, u64::from), self.counted_area);
+        let job =
+            Job { lap: &lap, planes: &planes, has_new_limb: is_top_full, limbs_at_once, limb_bits, fold, carries };
+        let top = job.run_all(self.tuning.level, is_shared, spare, self.work)?;
+        self.top = if carries { top } else { bound };
+        Ok(lap.gates)
     }
 }
 
-/// What a pass does first, to make room in the top plane.
-#[derive(Clone, Copy)]
-enum Opening {
-    Nothing,
-    Carry,
-    Shrink(u32),
-}
-
-/// What a pass does to each slab.
+/// What a lap does to each slab.
 struct Job<'a> {
-    pass: &'a Lap,
-    opening: Opening,
-    planes: usize,
-    planes_at_once: usize,
+    lap: &'a Lap,
+    planes: &'a Planes<'a>,
+    has_new_limb: bool,
+    limbs_at_once: usize,
     limb_bits: u32,
     fold: Option<&'a [u64]>,
     carries: bool,
 }
 
 impl Job<'_> {
-    /// Returns the union of the slab's top limbs, if it carried.
+    /// Returns the union of the top limbs, if it carried. There are 2^`spare` slabs for the threads to share.
+    fn run_all(&self, level: Level, is_shared: bool, spare: u32, work: &Work) -> Result<u64> {
+        // A thread takes a run of slabs, so that it knows which to fetch next.
+        let outer_bits = self.lap.live & !self.lap.slab;
+        let run_bit_count = outer_bits.count_ones().saturating_sub(spare + 3).min(5);
+        let run_bits = outer_bits ^ (0..run_bit_count).fold(outer_bits, |rest, _| rest & (rest - 1));
+        // Runs in work at once must lie far apart, or their threads prefetch each other's rows.
+        let runs = subsets((outer_bits ^ run_bits).reverse_bits()).map(u64::reverse_bits);
+        let run_slabs = |top: &mut u64, run: u64| {
+            for place in subsets(run_bits) {
+                #[allow(unsafe_code)]
+                // SAFETY: each subset comes once, and slabs with different outer bits share no row.
+                let mut slab = unsafe { self.planes.slab(run | place, self.lap.slab) };
+                *top |= self.run(level, &mut slab, run | next_subset(place, run_bits));
+            }
+            work.advance(0.0)
+        };
+        Ok(work.pool.share(is_shared, runs, || 1, run_slabs)?.into_iter().fold(1, |all, top| all | top))
+    }
+
     fn run(&self, level: Level, slab: &mut Slab, next_outer: u64) -> u64 {
-        let carry =
-            |slab: &mut Slab, fold| dispatch!(level, simd => slab.carry(simd, self.pass.live, self.limb_bits, fold));
-        match self.opening {
-            Opening::Nothing => {}
-            Opening::Carry => _ = carry(slab, None),
-            Opening::Shrink(shift) => dispatch!(level, simd => slab.shrink(simd, self.pass.live, shift)),
+        let carry = |slab: &mut Slab, fold| {
+            let of_degree =
+                |degree| dispatch!(level, simd => slab.carry(simd, degree, self.lap.live, self.limb_bits, fold));
+            (0..self.planes.degrees()).map(of_degree).fold(0, |all, top| all | top)
+        };
+        if self.has_new_limb {
+            carry(slab, None);
         }
-        for first in (0..self.planes).step_by(self.planes_at_once) {
-            let end = self.planes.min(first + self.planes_at_once);
-            slab.fetch_ahead(end % self.planes, (end == self.planes).then_some(next_outer));
-            for operation in &self.pass.operations {
+        let limbs = self.planes.limbs;
+        for first in (0..limbs).step_by(self.limbs_at_once) {
+            let end = limbs.min(first + self.limbs_at_once);
+            slab.fetch_ahead(end % limbs, (end == limbs).then_some(next_outer));
+            for operation in &self.lap.operations {
                 slab.run(level, first..end, operation);
             }
         }

@@ -37,7 +37,7 @@ impl Dense {
         }
         let gate = |index: u16| {
             let placements = masks.iter().filter(|&&mask| mask & !index == 0).fold(0, |all, mask| all | 1 << mask);
-            gate::switches(Gate { placements, retires_free: index >= 16 })
+            gate::switches(Gate::new(placements, index >= 16))
         };
         // A cover is a sequence of shapes, each laid on the first cell that is still uncovered.
         let max_tiles = u64::MAX.ilog(masks.len().max(2) as u64);
@@ -85,7 +85,7 @@ fn shift<S: Simd>(simd: S, old: &[u64], new: &mut [u64], switches: &[u64; 16]) {
             (entries[at], entries[at + 1]) =
                 S::u64s::from_slice(simd, first).deinterleave(S::u64s::from_slice(simd, second));
         }
-        gate::apply(&mut entries, 0, 1, switches);
+        gate::apply(&mut entries, 0, 1, &gate::Switched(switches));
         for top_right in 0..2 {
             let at = 4 * top_right;
             let (clear, covered) =

@@ -193,7 +193,7 @@ impl<'a> Replay for PackedReplay<'a> {
     }
 
     fn first_table(&self) -> Result<Self::Table> {
-        packed::Table::new(&self.blocks, packed::Arithmetic::Exact, Tuning::default(), self.work)
+        packed::Table::new(&self.blocks, None, Tuning::default(), self.work)
     }
 
     fn copy(&self, table: &Self::Table) -> Result<Self::Table> {
@@ -212,6 +212,6 @@ impl<'a> Replay for PackedReplay<'a> {
             self.blocks.is_free(position)
                 && (self.problem.is_closed(cell, &laid) || state.covered.binary_search(&cell).is_ok())
         };
-        states.iter().map(|state| table.entry(|position| is_covered(state, position))).collect()
+        states.iter().map(|state| table.entry(0, |position| is_covered(state, position))).collect()
     }
 }

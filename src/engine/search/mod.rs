@@ -1,0 +1,27 @@
+//! The engines that look for one cover, rather than counting them all.
+
+mod beam;
+mod complete;
+mod matching;
+mod repair;
+#[cfg(test)]
+mod tests;
+mod track;
+mod window;
+
+pub use beam::Goal;
+pub use complete::CompleteSearch;
+pub use matching::Matching;
+pub use repair::Repair;
+pub use track::Track;
+
+/// What a search has come to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Finding {
+    /// The placements of a cover.
+    Cover(Vec<u32>),
+    /// It has proved that there is none.
+    None,
+    /// Its effort ran out.
+    Undecided,
+}

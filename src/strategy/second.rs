@@ -1,0 +1,86 @@
+//! Finds a second cover, or proves that there is none.
+
+use super::{Chooser, Finder, Options};
+use crate::cover::Piece;
+use crate::engine::search::{CompleteSearch, Finding};
+use crate::error::{Error, Result};
+use crate::grid::point_at;
+use crate::problem::{Placer, Problem, Pruning, Puzzle};
+use hashbrown::HashSet;
+
+/// Nanoseconds for each cell of each placement that the first round gets.
+const FIRST_EFFORT: f64 = 300.0;
+/// After this many nanoseconds, a count is the likelier way to a proof.
+const COUNTING_EFFORT: f64 = 5e7;
+
+impl Finder<'_> {
+    /// A cover that differs from `first`, and from its images if the options say so.
+    pub fn second(self, puzzle: &Puzzle, first: &[Piece], options: &Options) -> Result<Option<Vec<Piece>>> {
+        let lease = self.work.budget.empty_lease();
+        let placer = Placer::new(puzzle, &lease)?;
+        let problem = Problem::new(&placer, &lease)?;
+        let id_of = |piece: &Piece| {
+            let item = placer.item_at(point_at(piece.cells[0], puzzle.board.extent()))?;
+            problem.covering[item]
+                .iter()
+                .copied()
+                .find(|&id| Piece::of(id, &problem, puzzle).is_some_and(|it| it.cells == piece.cells))
+        };
+        let first = Vec::from_iter(first.iter().filter_map(id_of));
+        let tiles_of = |ids: &mut dyn Iterator<Item = u32>| {
+            let mut ids = Vec::from_iter(ids.filter(|&id| problem.tiles[id].iter().any(|&tile| tile != puzzle.gap())));
+            ids.sort_unstable();
+            ids
+        };
+        let mut known: HashSet<_> = HashSet::from([tiles_of(&mut first.iter().copied())]);
+        if options.distinct {
+            let symmetries = puzzle.symmetries();
+            lease.grow_by((12 * symmetries.len() * problem.placements.len()) as u64)?;
+            let group = placer.permutations(&problem, &symmetries);
+            known.extend(group.iter().map(|it| tiles_of(&mut first.iter().map(|&id| it.placements[id as usize]))));
+        }
+        let as_new = |ids: Vec<u32>| {
+            let ids = Some(tiles_of(&mut ids.into_iter())).filter(|ids| !known.contains(ids))?;
+            Some(ids.into_iter().filter_map(|id| Piece::of(id, &problem, puzzle)).collect())
+        };
+
+        // Led by the first cover, the search walks straight to it, and then varies its last tiles.
+        let (mut search, mut effort) =
+            (CompleteSearch::new(&problem, &first, self.seed), FIRST_EFFORT * (1 + problem.placements.total()) as f64);
+        let mut is_counted = false;
+        for round in 1.. {
+            loop {
+                match search.next(effort, self.work)? {
+                    Finding::Cover(ids) => {
+                        if let Some(second) = as_new(ids) {
+                            return Ok(Some(second));
+                        }
+                    }
+                    Finding::None => return Ok(None),
+                    Finding::Undecided => break,
+                }
+            }
+            let anew = Self { seed: self.seed.wrapping_add(round), ..self }.problem(
+                &problem,
+                puzzle.gap(),
+                Pruning::Probing,
+                effort,
+            )?;
+            if let Some(second) = anew.and_then(Result::ok).and_then(|(ids, _)| as_new(ids)) {
+                return Ok(Some(second));
+            }
+            if effort > COUNTING_EFFORT && !std::mem::replace(&mut is_counted, true) {
+                match Chooser::new(options, self.work)
+                    .puzzle(puzzle)
+                    .and_then(|choice| choice.strategy.run(None, self.work))
+                {
+                    Ok(counts) if counts.total().is_one() => break,
+                    Ok(_) | Err(Error::Memory { .. }) => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            effort *= 2.0;
+        }
+        Ok(None)
+    }
+}

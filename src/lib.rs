@@ -24,7 +24,12 @@
 //! | count strips, tables, and very long rectangles | [`Counter::series`], [`Counter::rectangles`], [`Counter::rectangle`] |
 //! | prove a linear recurrence | [`Counter::recurrence`] |
 //! | list, index and sample covers | [`Counter::covers`] |
-//! | draw them | [`render`] |
+//! | find one cover, or the reason for none | [`Counter::solve`] |
+//! | find the most tiles that fit | [`Counter::pack`] |
+//! | use other grids and rules | [`Grid`], [`Figure`], [`Counter::wrap`], [`Counter::by`], [`Counter::tatami`] |
+//! | count any exact-cover problem | [`ExactCover`] |
+//! | split a long count | [`parts`] |
+//! | draw covers | [`render`] |
 //! | make judge input, and shrink a failing one | [`judge`] |
 //! | check a count by brute force | [`mod@reference`] |
 //!
@@ -46,6 +51,8 @@ mod number;
 pub mod parts;
 mod plan;
 mod problem;
+#[cfg(feature = "python")]
+mod python;
 mod query;
 pub mod reference;
 pub mod render;

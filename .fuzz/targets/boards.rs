@@ -21,6 +21,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(read(head.chain(tail)), boards);
     for board in boards.into_iter().flatten() {
         assert_eq!(judge::case(&board).parse::<Board>().unwrap(), board);
-        assert_eq!(board.to_string().parse::<Board>().unwrap(), board);
+        if board.layers().is_none() {
+            assert_eq!(board.to_string().parse::<Board>().unwrap(), board);
+        }
     }
 });

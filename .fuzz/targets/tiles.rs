@@ -10,8 +10,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for parsed in [TileSet::parse(&text.replace('@', ""), rule), TileSet::from_drawings(text, rule)] {
         match parsed {
             Ok(tiles) => {
-                let tile = &tiles.tiles()[0];
-                let again = TileSet::parse(&tile.shape().to_string(), rule).unwrap();
+                // `squares` and `rectangles` have no tile until they meet a board.
+                let Some(tile) = tiles.tiles().first() else { continue };
+                let again = TileSet::parse_on(tiles.grid(), &tile.shape().to_string(), rule).unwrap();
                 assert_eq!(again.tiles()[0].orientations(), tile.orientations());
             }
             Err(error) => assert!(error.fault.excerpt.get(error.fault.span.clone()).is_some()),

@@ -4,6 +4,7 @@
 #[path = "../../tests/support/boards.rs"]
 mod boards;
 mod inputs;
+mod questions;
 mod rows;
 
 use std::collections::HashMap;
@@ -33,16 +34,20 @@ struct Row {
     check: Check,
 }
 
-/// The best wall time of a few runs, or of one if it is long, and the output.
+/// The best time of a few runs, or of one if it is long, and the output. It is wall time, unless the
+/// program writes its own seconds, and nothing else, to standard error.
 fn time(command: &mut Command, input: Option<&Path>) -> (f64, String) {
     let (mut best, mut spent, output) = (f64::INFINITY, 0.0, Path::new(SCRATCH).join("output"));
     for run in 0..20 {
         command.stdin(input.map_or(Stdio::null(), |path| std::fs::File::open(path).unwrap().into()));
-        command.stdout(std::fs::File::create(&output).unwrap()).stderr(Stdio::null());
+        command.stdout(std::fs::File::create(&output).unwrap());
         let start = Instant::now();
-        assert!(command.status().unwrap().success(), "{command:?} failed");
+        let ended = command.output().unwrap();
         let seconds = start.elapsed().as_secs_f64();
-        (best, spent) = (best.min(seconds), spent + seconds);
+        // `solve` exits with 1 on a board that has no cover. The row's check tells that from a failure.
+        assert!(matches!(ended.status.code(), Some(0 | 1)), "{command:?} failed");
+        best = best.min(String::from_utf8_lossy(&ended.stderr).trim().parse().unwrap_or(seconds));
+        spent += seconds;
         if spent > 7.0 || (run >= 2 && spent > 0.5) {
             break;
         }
@@ -54,13 +59,14 @@ fn time(command: &mut Command, input: Option<&Path>) -> (f64, String) {
 fn baseline(line: &str) -> Option<Command> {
     let mut words = line.split(' ');
     let name = words.next().unwrap();
+    let packages = match name {
+        "tensor_network" => Some("import cotengra, cotengrust"),
+        "solvers" => Some("import flint, ortools, pysat"),
+        _ => None,
+    };
     let mut command;
-    if name == "tensor_network" {
-        Command::new("python3")
-            .args(["-c", "import cotengra, cotengrust"])
-            .output()
-            .ok()
-            .filter(|output| output.status.success())?;
+    if let Some(imports) = packages {
+        Command::new("python3").args(["-c", imports]).output().ok().filter(|output| output.status.success())?;
         command = Command::new("python3");
         command.arg(format!("{BASELINES}/{name}.py"));
     } else {
@@ -93,6 +99,7 @@ fn main() {
     println!("| Work | boardcover | Baseline | Its time | Ratio |\n|---|--:|---|--:|--:|");
     for row in rows::all()
         .into_iter()
+        .chain(questions::all())
         .filter(|row| filters.is_empty() || filters.iter().any(|filter| row.name.contains(filter)))
     {
         let input = row.input.as_ref().map(|make| {
@@ -103,13 +110,16 @@ fn main() {
         let ours = |more: &[&str]| {
             let mut command = Command::new(env!("CARGO_BIN_EXE_boardcover"));
             command.args(row.args.split_whitespace()).args(more);
+            if row.name.ends_with("AVX2") {
+                command.env("BOARDCOVER_VECTORS", "avx2");
+            }
             command
         };
         let (seconds, output) = time(&mut ours(&[]), input.as_deref());
-        // A baseline with arguments reads no input, so one timing serves every row.
+        // The tables read no input, so one timing serves every row.
         let theirs = row.baseline.as_ref().and_then(|line| {
             let measure = || baseline(line).map(|mut command| time(&mut command, input.as_deref()));
-            if line.contains(' ') { known.entry(line.clone()).or_insert_with(measure).clone() } else { measure() }
+            if line.contains("_table") { known.entry(line.clone()).or_insert_with(measure).clone() } else { measure() }
         });
         let is_right = match (&row.check, &theirs) {
             (Check::Baseline, Some((_, expected))) => output == *expected,

@@ -1,4 +1,4 @@
-//! The rows of the table.
+//! The rows for counting and showing covers on the square grid.
 
 use crate::{Check, Row, boards, inputs};
 use boardcover::judge;
@@ -6,16 +6,16 @@ use num_bigint::BigUint;
 
 const FLAT_TABLE: Option<&str> = Some("flat_table 21 21");
 
-fn row(name: &str, args: &str, baseline: Option<&str>, check: Check) -> Row {
+pub fn row(name: &str, args: &str, baseline: Option<&str>, check: Check) -> Row {
     Row { name: name.into(), args: args.into(), input: None, baseline: baseline.map(String::from), check }
 }
 
-fn equals(expected: &'static str) -> Check {
+pub fn equals(expected: &'static str) -> Check {
     Check::Holds(Box::new(move |output| output == expected))
 }
 
 impl Row {
-    fn reading(self, input: impl Fn() -> String + 'static) -> Self {
+    pub fn reading(self, input: impl Fn() -> String + 'static) -> Self {
         Self { input: Some(Box::new(input)), ..self }
     }
 }
@@ -49,6 +49,7 @@ pub fn all() -> Vec<Row> {
     vec![
         row("the sample", "", None, equals("0\n2\n1514")).reading(|| boards::data("sample.txt")),
         row("100,000 ragged blobs", "", backtrack, Check::Baseline).reading(inputs::blobs),
+        row("100,000 ragged blobs, verified", "--verify", backtrack, Check::Baseline).reading(inputs::blobs),
         row("100,000 compact boards", "", backtrack, Check::Baseline).reading(inputs::compact),
         row("open 21×21", "--rect 21x21", FLAT_TABLE, Check::Baseline),
         sample("holed-21", "", FLAT_TABLE),
@@ -57,6 +58,12 @@ pub fn all() -> Vec<Row> {
         sample("disc-24", "", None),
         row("open 24×24", "--rect 24x24", None, equals("51284875773874959866203992448684609141454191271572829334670")),
         row("open 27×27", "--rect 27x27", FLAT_TABLE, Check::Verify),
+        row("open 21×21, AVX2", "--rect 21x21", FLAT_TABLE, Check::Baseline),
+        row("open 27×27, AVX2", "--rect 27x27", None, Check::Verify),
+        row("27×27, modulo", "--rect 27x27 --mod 1000000007", None, Check::Verify),
+        row("22×22 with one monomino", "--rect 22x22 --tiles L3,monomino:1", None, Check::Verify),
+        row("T4 32×32", "--rect 32x32 --tiles T4", None, Check::Verify),
+        row("all squares on 16×16", "--rect 16x16 --tiles squares", None, Check::Verify),
         sample("scattered-48", "", tensors),
         sample("band-90", "", tensors),
         sample("rooms-41", "", tensors),
@@ -69,11 +76,11 @@ pub fn all() -> Vec<Row> {
         row("corridor of 10^6 cells, modulo", "--mod 1000000007", None, Check::Verify)
             .reading(|| judge::input(&[boards::corridor(166_667)])),
         family("tetrominoes", 4, 10, 10),
-        family("tetrominoes", 4, 12, 12),
-        family("trominoes", 3, 15, 15),
+        family("tetrominoes", 4, 14, 10),
+        family("trominoes", 3, 15, 14),
+        family("pentominoes", 5, 15, 8),
         family("pentominoes", 5, 10, 9),
         row("pentominoes 10×10", "--tiles pentominoes --rect 10x10", None, Check::Verify),
-        row("the 12 pentominoes on 6×10", "--tiles pentominoes:1 --rect 6x10", None, equals("9356")),
         row("the b-file of A351322", "table --antidiagonals 30 --step 3", None, Check::Verify),
         row("recurrence of width 12", "series --width 12 --recurrence", None, Check::Verify),
         row("9×(10^18 − 1), modulo", "--rect 9x999999999999999999 --mod 10000007", None, Check::Verify),

@@ -13,7 +13,7 @@ mod options;
 mod progress;
 mod signals;
 mod trial_input;
-mod values;
+pub(crate) mod values;
 
 use commands::{Cli, Command};
 use console::Console;

@@ -61,7 +61,7 @@ impl Motion {
 #[test]
 fn motions_are_distinct_and_keep_neighbours_together() {
     for (grid, turns) in [(Grid::Square, 4), (Grid::Hex, 6), (Grid::Triangle, 6), (Grid::Cube, 24)] {
-        let (motions, far) = (Motion::all(grid), [i32::from(grid == Grid::Cube), 3, 11]);
+        let (motions, far) = (Motion::all(grid), [i32::from(grid == Grid::Cube), 3, 14]);
         assert_eq!(motions.iter().filter(|motion| motion.is_turn()).count(), turns);
         assert_eq!(hashbrown::HashSet::<Point>::from_iter(motions.iter().map(|it| it.apply(far))).len(), 2 * turns);
         for (motion, point) in motions.iter().flat_map(|motion| [(motion, [0, 2, 5]), (motion, [0, -3, 1])]) {

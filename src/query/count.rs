@@ -71,7 +71,7 @@ impl Counter {
 
     /// The report of a board that takes microseconds and needs no plan.
     #[inline]
-    pub(super) fn quick_report(&self, board: &Board) -> Option<Report> {
+    pub(crate) fn quick_report(&self, board: &Board) -> Option<Report> {
         let count = if self.verify { None } else { self.options.quick_count(board) };
         count.map(|count| Report::plain(count.into(), Method::Quick))
     }

@@ -156,8 +156,13 @@ impl Covers<'_> {
 
     /// All covers in order. Memory does not grow with their number.
     pub fn iter(&self) -> impl Iterator<Item = Result<Cover>> + '_ {
-        let indices = std::iter::successors(Some(UBig::ZERO), |index| Some(index + 1u8));
-        self.stream(indices.take_while(|index| *index < self.count.0), 64)
+        self.starting_at(&Count::default(), 64)
+    }
+
+    /// The covers from `index` on, of which about `expected` are worked out at first.
+    pub fn starting_at(&self, index: &Count, expected: usize) -> impl Iterator<Item = Result<Cover>> + use<'_> {
+        let indices = std::iter::successors(Some(index.0.clone()), |index| Some(index + 1u8));
+        self.stream(indices.take_while(|index| *index < self.count.0), expected.max(1))
     }
 
     /// `amount` independent and exactly uniform covers, or none if there are none. A seed gives

@@ -19,14 +19,7 @@ impl Finder<'_> {
         let lease = self.work.budget.empty_lease();
         let placer = Placer::new(puzzle, &lease)?;
         let problem = Problem::new(&placer, &lease)?;
-        let id_of = |piece: &Piece| {
-            let item = placer.item_at(point_at(piece.cells[0], puzzle.board.extent()))?;
-            problem.covering[item]
-                .iter()
-                .copied()
-                .find(|&id| Piece::of(id, &problem, puzzle).is_some_and(|it| it.cells == piece.cells))
-        };
-        let first = Vec::from_iter(first.iter().filter_map(id_of));
+        let first = self.placements_of(first, &placer, &problem, puzzle)?;
         let tiles_of = |ids: &mut dyn Iterator<Item = u32>| {
             let mut ids = Vec::from_iter(ids.filter(|&id| problem.tiles[id].iter().any(|&tile| tile != puzzle.gap())));
             ids.sort_unstable();
@@ -82,5 +75,31 @@ impl Finder<'_> {
             effort *= 2.0;
         }
         Ok(None)
+    }
+
+    /// The placements that lay a cover's pieces.
+    fn placements_of(self, pieces: &[Piece], placer: &Placer, problem: &Problem, puzzle: &Puzzle) -> Result<Vec<u32>> {
+        let ways_to_lay = |piece: &Piece| {
+            let item =
+                placer.item_at(point_at(piece.cells[0], puzzle.board.extent())).expect("a piece lies on free cells");
+            let lays_it = |&id: &u32| {
+                Piece::of(id, problem, puzzle).is_some_and(|it| it.tile == piece.tile && it.cells == piece.cells)
+            };
+            Vec::from_iter(problem.covering[item].iter().copied().filter(lays_it))
+        };
+        let ways = Vec::from_iter(pieces.iter().map(ways_to_lay));
+        if !puzzle.tatami || ways.iter().all(|ids| ids.len() == 1) {
+            return Ok(ways.iter().map(|ids| ids[0]).collect());
+        }
+        // On a short joined side a piece can lie either way round, and the tatami rule may allow only one.
+        let ways = ways.concat();
+        let mut search = CompleteSearch::new(problem, &ways, self.seed);
+        while let Finding::Cover(mut ids) = search.next(f64::INFINITY, self.work)? {
+            ids.retain(|&id| Piece::of(id, problem, puzzle).is_some());
+            if ids.len() == pieces.len() && ids.iter().all(|id| ways.contains(id)) {
+                return Ok(ids);
+            }
+        }
+        Err(Error::Mismatch("a search gave tiles that are no cover".into()))
     }
 }

@@ -102,7 +102,7 @@ fn is_heading_among_letters(block: &[Excerpt], blocks: usize) -> Result<bool, Sp
     let kind = |mark: &char| (mark.is_uppercase(), mark.is_lowercase(), mark.is_numeric());
     let Some(mark) = rest.first().filter(|_| rest.len() == 1 && first != rest) else {
         // A word on its own names the drawing below it.
-        return Ok(rest.is_empty() && blocks > 1 && first.len() > 1);
+        return Ok(rest.is_empty() && first.len() > 1);
     };
     if first.iter().any(|other| kind(other) != kind(mark)) || (blocks > 1 && !first.is_empty()) {
         Ok(true)

@@ -115,6 +115,15 @@ impl TileSet {
         Self::of(tiles.into_iter().map(tile).collect::<Result<_, _>>()?, grid, orientations).checked(nowhere)
     }
 
+    /// Fixed tiles with these names and drawings, as they are.
+    #[cfg(feature = "python")]
+    pub(crate) fn restored(grid: Grid, tiles: &[(String, String)]) -> Self {
+        let tile = |(name, drawing): &(String, String)| {
+            Tile::new((name.clone(), Shape::drawn(grid, drawing)), grid, Orientations::Fixed, Copies::ANY)
+        };
+        Self { tiles: tiles.iter().map(tile).collect(), ..Self::of(Vec::new(), grid, Orientations::Fixed) }
+    }
+
     fn of(tiles: Vec<Tile>, grid: Grid, rule: Orientations) -> Self {
         Self {
             tiles: merge(tiles.into_iter().map(|tile| (tile, false))),

@@ -30,3 +30,28 @@ fn files_are_read_as_people_draw_them() {
 fn odd_tiles_and_boards_get_a_route() {
     check_cases("route");
 }
+
+/// The largest `n` that each slow sequence is taken to; `cargo test -- --ignored` takes all.
+const QUICK_TERMS: &[(&str, usize)] = &[("A045846", 12), ("A182275", 6), ("A355477", 14), ("A214294", 14)];
+
+fn check_series(limits: &[(&str, usize)]) {
+    for row in boards::table("published-series.tsv") {
+        let last = limits.iter().find(|(source, _)| *source == row[0]).map_or(usize::MAX, |limit| limit.1);
+        for (term, n) in row[3].split(';').zip(row[2].parse().unwrap()..=last) {
+            let args = row[1].replace("{n}", &n.to_string()).replace("{2n}", &(2 * n).to_string());
+            let output = run_in_cases(&args);
+            assert!(output.code == 0 && output.out.trim() == term, "{args} is not {term}: {output:?}");
+        }
+    }
+}
+
+#[test]
+fn published_sequences_match() {
+    check_series(QUICK_TERMS);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn published_sequences_match_to_their_ends() {
+    check_series(&[]);
+}

@@ -8,6 +8,7 @@ mod count;
 mod faults;
 mod input;
 mod others;
+mod parts;
 #[cfg(target_os = "linux")]
 mod signals;
 #[cfg(unix)]

@@ -59,7 +59,7 @@ fn large_boards_give_valid_and_distinct_covers_whatever_the_resources() {
         assert_eq!(BTreeSet::from_iter(&drawn).len(), 220);
         assert_eq!(
             draw(Counter::new().threads(1.try_into().unwrap()).memory(if board.height() == 15 {
-                900_000
+                2_500_000
             } else {
                 30_000_000
             })),

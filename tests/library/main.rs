@@ -5,8 +5,11 @@ mod boards;
 mod counting;
 mod covers;
 mod drawings;
+mod formulas;
 mod known_counts;
+mod rules;
 mod series;
+mod solving;
 mod specs;
 
 use boardcover::{Board, Orientations, TileSet};

@@ -67,6 +67,7 @@ impl<R: Read> Reader<R> {
         let has_zero_size = !first.are_one_run && line.contains(&b'0') && first.are_apart;
         let is_one_mark = !line.contains(&b'0') || !line.contains(&b'1');
         let starts_with_zero = line[self.at] == b'0';
+        let has_fields = line.iter().any(|byte| b"\t,;".contains(byte));
         let mut are_sizes = false;
         let next = self.lines.look_ahead(|line| {
             are_sizes = matches!(scan::classify(line, scan::skip_blanks(line, 0)), Content::Numbers(it) if it.values().len() < 5);
@@ -76,12 +77,14 @@ impl<R: Read> Reader<R> {
             None => (first.count > 1 && first.are_marks) || !cells.is_empty(),
             Some(None) => false,
             Some(Some(next)) if first.are_one_run => {
-                next.are_one_run || starts_with_zero || (next.are_marks && first.are_marks && !are_sizes)
+                next.are_one_run
+                    || starts_with_zero
+                    || (next.are_marks && first.are_marks && (has_fields || !are_sizes))
             }
             Some(Some(next)) => {
                 has_zero_size
                     || (first.are_apart && next.count > 1)
-                    || (is_one_mark && next.count < 11 && next.count != 1)
+                    || (is_one_mark && next.count < 11 && (next.count != 1 || has_fields))
             }
         })
     }

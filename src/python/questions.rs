@@ -1,0 +1,257 @@
+//! One function for each question. `boardcover/__init__.py` names their arguments and results.
+
+use super::board::{Given, PyBoard, PyExactCover};
+use super::convert::{answer, cells, input_error, int, named};
+use super::cover::PyCover;
+use super::options::Options;
+use crate::parts::{self, CheckpointError, Part};
+use crate::{Answer, Board, Case, Feed, Grid, Report, Selection, Series, Solution, SolveOptions, Subject, Uniqueness};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+use std::ops::ControlFlow::{self, Continue};
+use std::sync::Arc;
+use std::time::Duration;
+
+type Object<'py> = Bound<'py, PyAny>;
+
+fn answers(python: Python<'_>, reports: Vec<crate::Result<Report>>) -> PyResult<Vec<Object<'_>>> {
+    reports.into_iter().map(|report| answer(python, &report?)).collect()
+}
+
+/// The boards of a batch, and its options. A grid that the first board knows holds for all.
+fn batch(boards: &[Object], keywords: &Bound<PyDict>) -> PyResult<(Vec<Given>, Options)> {
+    let options = Options::new(keywords, boards.first().and_then(PyBoard::own_grid))?;
+    let given = |board: &Object| match PyBoard::own_grid(board) {
+        Some(grid) if grid != options.grid() && grid != Grid::Cube => {
+            Err(input_error("the boards of a batch must share one grid"))
+        }
+        _ => Given::new(board, options.cells.as_deref(), options.grid()),
+    };
+    Ok((boards.iter().map(given).collect::<PyResult<_>>()?, options))
+}
+
+fn feed(cases: Vec<Case>) -> impl FnOnce(&Feed) {
+    |feed| _ = cases.into_iter().try_for_each(|case| feed.push_case(Ok(case)))
+}
+
+fn keep<T: Clone + Send>(kept: &mut Vec<crate::Result<T>>) -> impl FnMut(&[Answer<T>]) -> ControlFlow<()> + Send {
+    |answers| {
+        kept.extend(answers.iter().map(|answer| answer.report.clone()));
+        // The first error is raised, so the answers after it are of no use.
+        if answers.iter().all(|answer| answer.report.is_ok()) { Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
+
+#[pyfunction]
+pub fn count<'py>(python: Python<'py>, board: &Object, keywords: &Bound<PyDict>) -> PyResult<Object<'py>> {
+    let (given, Options { counter, watch, .. }) = Given::with_options(board, keywords)?;
+    let subject = given.subject()?;
+    let quick = if let Subject::Board(board) = subject { counter.quick_report(board) } else { None };
+    answer(python, &quick.map_or_else(|| PyResult::Ok(watch.run(python, || counter.report_on(subject))??), Ok)?)
+}
+
+#[pyfunction]
+pub fn count_many<'py>(
+    python: Python<'py>,
+    boards: Vec<Object>,
+    keywords: &Bound<PyDict>,
+) -> PyResult<Vec<Object<'py>>> {
+    let ((given, options), mut reports) = (batch(&boards, keywords)?, Vec::new());
+    let cases = given.into_iter().map(|given| given.into_board().map(Case::from)).collect::<PyResult<_>>()?;
+    options.watch.run(python, || options.counter.batch(feed(cases), keep(&mut reports)))?;
+    answers(python, reports)
+}
+
+/// The texts of all parts, which are kept in `folder`; or with no folder, that of one `part` of so many.
+#[pyfunction]
+pub fn count_in_parts(
+    python: Python,
+    boards: Vec<Object>,
+    part: (usize, usize),
+    folder: Option<std::path::PathBuf>,
+    keywords: &Bound<PyDict>,
+) -> PyResult<Vec<String>> {
+    let (given, Options { counter, watch, .. }) = batch(&boards, keywords)?;
+    let subjects = given.iter().map(Given::subject).collect::<PyResult<Vec<_>>>()?;
+    let parts = watch.run(python, || {
+        let split = counter.split(&subjects, folder.is_none().then_some(part.1), serde_json::Value::Null)?;
+        folder.map_or_else(|| Ok(vec![split.run(part.0)?]), |folder| split.run_all(&folder, |_| ()))
+    })?;
+    let raise = |error| match error {
+        CheckpointError::Count(error) => PyErr::from(error),
+        CheckpointError::Io(_, error) => error.into(),
+    };
+    Ok(parts.map_err(raise)?.iter().map(Part::to_json).collect())
+}
+
+#[pyfunction]
+pub fn merge(python: Python<'_>, texts: Vec<String>) -> PyResult<Vec<Object<'_>>> {
+    let part = |(index, text): (usize, &String)| {
+        Part::from_json(text).map_err(|error| input_error(format!("part at index {index}: {error}")))
+    };
+    answers(
+        python,
+        parts::merge(&texts.iter().enumerate().map(part).collect::<PyResult<Vec<_>>>()?).map_err(input_error)?,
+    )
+}
+
+#[pyfunction]
+pub fn explain(
+    python: Python,
+    board: &Object,
+    keywords: &Bound<PyDict>,
+) -> PyResult<(String, String, usize, f64, u64, usize)> {
+    let (given, options) = Given::with_options(board, keywords)?;
+    let subject = given.subject()?;
+    let plan = options.watch.run(python, || options.counter.explain_on(subject))??;
+    Ok((plan.method.to_string(), plan.strategy, plan.frontier, plan.seconds, plan.bytes, plan.parts))
+}
+
+#[pyfunction]
+pub fn series<'py>(
+    python: Python<'py>,
+    section: Vec<u64>,
+    shape: Option<&str>,
+    step: u64,
+    length: u64,
+    keywords: &Bound<PyDict>,
+) -> PyResult<Vec<Object<'py>>> {
+    let (options, mut reports) = (Options::new(keywords, None)?, Vec::new());
+    let series = shape.map_or(Ok(Series::Strip { section, step }), |shape| named(shape).map(Series::Figure))?;
+    let keep = |_, report| {
+        reports.push(Ok(report));
+        Continue(())
+    };
+    options.watch.run(python, || options.counter.terms(&series, length, keep))??;
+    answers(python, reports)
+}
+
+#[pyfunction]
+pub fn table<'py>(python: Python<'py>, sizes: Vec<(u64, u64)>, keywords: &Bound<PyDict>) -> PyResult<Vec<Object<'py>>> {
+    let options = Options::new(keywords, None)?;
+    let reports = options.watch.run(python, || options.counter.table(&sizes).collect::<crate::Result<Vec<_>>>())??;
+    reports.iter().map(|report| answer(python, report)).collect()
+}
+
+/// The coefficients, the initial terms, the formula and the generating function.
+#[pyfunction]
+pub fn recurrence<'py>(
+    python: Python<'py>,
+    section: Vec<u64>,
+    step: u64,
+    keywords: &Bound<PyDict>,
+) -> PyResult<(Vec<Object<'py>>, Vec<Object<'py>>, String, String)> {
+    let options = Options::new(keywords, None)?;
+    let found = options.watch.run(python, || options.counter.recurrence_across(&section, step))??;
+    let signed = |text: &String| {
+        let size = int(python, &text.trim_start_matches('-').parse().map_err(input_error)?)?;
+        if text.starts_with('-') { size.neg() } else { Ok(size) }
+    };
+    let coefficients = found.coefficients().iter().map(signed).collect::<PyResult<_>>()?;
+    let terms = found.initial_terms().iter().map(|term| int(python, term)).collect::<PyResult<_>>()?;
+    Ok((coefficients, terms, found.to_string(), found.generating_function()))
+}
+
+fn solve_options((unique, seed, time_limit): (bool, u64, Option<f64>)) -> PyResult<SolveOptions> {
+    Ok(SolveOptions {
+        unique,
+        seed,
+        time_limit: time_limit.map(Duration::try_from_secs_f64).transpose().map_err(input_error)?,
+    })
+}
+
+/// The status, a cover, the reason for none, whether the cover is unique, and a second.
+type Verdict<T> = (&'static str, Option<T>, Option<String>, Option<bool>, Option<T>);
+
+#[pyfunction]
+pub fn solve_many(
+    python: Python,
+    boards: Vec<Object>,
+    search: (bool, u64, Option<f64>),
+    keywords: &Bound<PyDict>,
+) -> PyResult<Vec<Verdict<PyCover>>> {
+    let ((given, options), search, mut solutions) = (batch(&boards, keywords)?, solve_options(search)?, Vec::new());
+    let cases = given.into_iter().map(|given| given.into_board().map(Case::from)).collect::<PyResult<_>>()?;
+    options.watch.run(python, || options.counter.solve_batch(search, feed(cases), keep(&mut solutions)))?;
+    let verdict = |(board, solution): (Board, Solution)| {
+        let board = Arc::new(board);
+        let of = |cover| Some(PyCover { board: board.clone(), cover });
+        match solution {
+            Solution::Covered { cover, uniqueness: Some(Uniqueness::Second(second)), .. } => {
+                ("covered", of(cover), None, Some(false), of(second))
+            }
+            Solution::Covered { cover, uniqueness, .. } => {
+                ("covered", of(cover), None, matches!(uniqueness, Some(Uniqueness::Unique)).then_some(true), None)
+            }
+            Solution::Impossible(proof) => ("impossible", None, Some(proof.to_string()), None, None),
+            Solution::Unknown => ("unknown", None, None, None, None),
+        }
+    };
+    solutions.into_iter().map(|solution| Ok(verdict(solution?))).collect()
+}
+
+#[pyfunction]
+pub fn select(
+    python: Python,
+    problem: &PyExactCover,
+    search: (bool, u64, Option<f64>),
+    keywords: &Bound<PyDict>,
+) -> PyResult<Verdict<Vec<Vec<String>>>> {
+    let (options, search) = (Options::new(keywords, None)?, solve_options(search)?);
+    let items = |chosen: Vec<usize>| {
+        chosen.into_iter().map(|option| problem.0.option(option).map(String::from).collect()).collect()
+    };
+    Ok(match options.watch.run(python, || options.counter.select(&problem.0, search))?? {
+        Selection::Covered { options, second } => {
+            ("covered", Some(items(options)), None, search.unique.then_some(second.is_none()), second.map(items))
+        }
+        Selection::Impossible => ("impossible", None, Some(crate::Proof::Search.to_string()), None, None),
+        Selection::Unknown => ("unknown", None, None, None, None),
+    })
+}
+
+/// The number of tiles, the number of ways, and a packing.
+type Packed<'py> = (usize, Option<Object<'py>>, Option<PyCover>);
+
+#[pyfunction]
+pub fn pack_many<'py>(
+    python: Python<'py>,
+    boards: Vec<Object>,
+    ways: bool,
+    keywords: &Bound<PyDict>,
+) -> PyResult<Vec<Packed<'py>>> {
+    let ((given, options), mut packings) = (batch(&boards, keywords)?, Vec::new());
+    let cases = given.into_iter().map(Given::into_case).collect::<PyResult<Vec<_>>>()?;
+    if cases.iter().any(|case| case.tile.is_some())
+        && (keywords.contains("tiles")? || keywords.contains("orientations")?)
+    {
+        return Err(input_error("a case of BOARDCOVER2 has its own tile, so the options for tiles do not apply"));
+    }
+    options.watch.run(python, || options.counter.pack_batch(ways, feed(cases), keep(&mut packings)))?;
+    let packed = |(board, packing): (Board, crate::Packing)| {
+        let ways = packing.ways.map(|ways| int(python, &ways)).transpose()?;
+        Ok((packing.tiles, ways, packing.cover.map(|cover| PyCover { board: board.into(), cover })))
+    };
+    packings.into_iter().map(|packing| packed(packing?)).collect()
+}
+
+#[pyfunction]
+pub fn export(board: &Object, keywords: &Bound<PyDict>) -> PyResult<PyExactCover> {
+    let (given, options) = Given::with_options(board, keywords)?;
+    Ok(PyExactCover(options.counter.export(&given.into_board()?)?.into()))
+}
+
+#[pyfunction]
+pub fn tiles<'py>(python: Python<'py>, keywords: &Bound<PyDict>) -> PyResult<Vec<(String, Vec<Bound<'py, PyTuple>>)>> {
+    let options = Options::new(keywords, None)?;
+    if options.counter.tile_set().depends_on_board() {
+        return Err(input_error(
+            "`squares` and `rectangles` are all that fit a board, so they have no list of their own",
+        ));
+    }
+    let tile = |tile: &crate::Tile| {
+        let rows = (options.grid() == Grid::Cube).then(|| tile.shape().height() / tile.shape().layers());
+        Ok((tile.name().into(), cells(python, tile.shape().cells(), rows)?))
+    };
+    options.counter.tile_set().tiles().iter().map(tile).collect()
+}

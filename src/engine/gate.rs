@@ -48,6 +48,7 @@ impl<T: Add<Output = T> + BitAnd<u64, Output = T>> Algebra<T> for Switched<'_> {
     }
 
     #[inline(always)]
+    #[expect(clippy::erasing_op, reason = "a vector can only be made from another")]
     fn zero(&self, like: T) -> T {
         like & 0
     }

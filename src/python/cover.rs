@@ -11,6 +11,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use std::sync::Arc;
 
+type Cells<'py> = Vec<Bound<'py, PyTuple>>;
+
 /// One cover of a board. It draws itself in Jupyter, and prints as the command draws it.
 #[pyclass(name = "Cover", module = "boardcover", frozen)]
 pub struct PyCover {
@@ -25,7 +27,7 @@ type Stored = (String, Vec<(String, String)>, Vec<(usize, Vec<Cell>)>);
 impl PyCover {
     /// A list of (name, cells), in the reading order of the first cells.
     #[getter]
-    fn tiles<'py>(&self, python: Python<'py>) -> PyResult<Vec<(&str, Vec<Bound<'py, PyTuple>>)>> {
+    fn tiles<'py>(&self, python: Python<'py>) -> PyResult<Vec<(&str, Cells<'py>)>> {
         let (tiles, rows) =
             (self.cover.tiles().tiles(), self.board.layers().map(|layers| self.board.height() / layers));
         self.cover.pieces().map(|piece| Ok((tiles[piece.tile].name(), cells(python, &piece.cells, rows)?))).collect()

@@ -30,6 +30,9 @@ const SHARED_WIDTH: usize = 200;
 /// The longest period of a colouring that bounds a packing.
 const MAX_PERIOD: i32 = 6;
 
+/// The colour of a place, in a colouring with some period.
+type ClassOf = fn([i32; 3], i32) -> i32;
+
 impl Finder<'_> {
     /// A packing with the most tiles, where every cell is optional; `None` if none has every minimum of copies.
     pub fn pack(self, puzzle: &Puzzle) -> Result<Option<Vec<Piece>>> {
@@ -173,7 +176,7 @@ fn colouring_bound(problem: &Problem, gap: u32) -> u32 {
         |[layer, row, column], period| (layer + row + column) % period,
         |[layer, row, column], period| (layer + row - column).rem_euclid(period),
     ];
-    let bound = |(period, class): (i32, fn([i32; 3], i32) -> i32)| {
+    let bound = |(period, class): (i32, ClassOf)| {
         let tally = |items: &mut dyn Iterator<Item = u32>| {
             let (mut marks, cells) =
                 ([0; (MAX_PERIOD * MAX_PERIOD) as usize], items.map(|item| problem.items[item as usize]));

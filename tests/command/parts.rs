@@ -53,7 +53,7 @@ fn missing_foreign_and_damaged_parts_are_errors() {
     merge(&parts[..1]).is(2, "", &["missing"]);
     assert_eq!(merge(&[parts[0].clone(), others[1].clone()]).code, 2);
     let text = std::fs::read_to_string(&parts[1]).unwrap();
-    let digit = text.find("values").unwrap() + text[text.find("values").unwrap()..].rfind(|it| it == '7').unwrap();
+    let digit = text.find("values").unwrap() + text[text.find("values").unwrap()..].rfind('7').unwrap();
     for damaged in [text[..text.len() / 2].to_string(), format!("{}8{}", &text[..digit], &text[digit + 1..])] {
         std::fs::write(&parts[1], damaged).unwrap();
         merge(&parts).is(2, "", &["2.json"]);

@@ -76,9 +76,8 @@ fn counts_and_their_terms_equal_the_reference() {
     let check = |(question, by_all): (Question, bool)| {
         let board = &question.board;
         let expected = question.reference().report(board).unwrap();
-        prop_assert!(
-            expected.method == Method::Backtracking || matches!(expected.proof.as_deref(), Some(Proof::Area { .. }))
-        );
+        let is_ruled_out = matches!(expected.proof.as_deref(), Some(Proof::Area { .. }));
+        prop_assert!(expected.method == Method::Backtracking || is_ruled_out);
         covered.set(covered.get() + usize::from(expected.count != 0));
         for engine in [Engine::Auto, Engine::Hashed] {
             prop_assert_eq!(&question.counter().engine(engine).count(board).unwrap(), &expected.count);

@@ -15,7 +15,15 @@ pub enum Motion {
 
 impl Motion {
     pub const TRANSPOSE: Self = Self::Axes { reversed: 0, order: 3 };
-    pub const UPSIDE_DOWN: Self = Self::Axes { reversed: 0b010, order: 0 };
+
+    /// The flip that swaps top and bottom.
+    pub fn upside_down(grid: Grid) -> Self {
+        match grid {
+            Grid::Square | Grid::Cube => Self::Axes { reversed: 0b010, order: 0 },
+            Grid::Triangle => Self::Sixths { grid, flips: true, turns: 3 },
+            Grid::Hex => Self::Sixths { grid, flips: true, turns: 5 },
+        }
+    }
 
     /// Every motion of `grid`, the identity first.
     pub fn all(grid: Grid) -> Vec<Self> {

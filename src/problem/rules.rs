@@ -48,7 +48,9 @@ impl Rules {
         } else if let Some(cause) = self.wrap.misfit(tiles.grid(), board.extent()) {
             return unsupported(cause);
         } else if self.wrap.is_twisted()
-            && tiles.images(Motion::UPSIDE_DOWN).is_none_or(|images| !images.iter().copied().eq(0..images.len()))
+            && tiles
+                .images(Motion::upside_down(tiles.grid()))
+                .is_none_or(|images| !images.iter().copied().eq(0..images.len()))
         {
             return unsupported(
                 "a tile that goes round this board comes back mirrored, so each tile must be allowed to flip",

@@ -88,8 +88,8 @@ fn counts_and_their_terms_equal_the_reference() {
         prop_assert_eq!(terms.count, expected.count);
         Ok(())
     };
-    TestRunner::new(seeded(2500)).run(&(questions(), any::<bool>()), check).unwrap();
-    assert!(covered.get() > 800, "{covered:?}");
+    TestRunner::new(seeded(6000)).run(&(questions(), any::<bool>()), check).unwrap();
+    assert!(covered.get() > 2000, "{covered:?}");
 }
 
 proptest! {

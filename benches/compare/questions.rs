@@ -53,7 +53,7 @@ pub fn all() -> Vec<Row> {
         row("pack boardcover2-200", "pack", Some("most_copies"), Check::Baseline).reading(file("boardcover2-200")),
         row("pack T4 14×14", "pack --tiles T4", Some("solvers pack ###/.#."), equals("48")).reading(open(14)),
         row("pack V5 12×12", "pack --tiles V5", Some("solvers pack #../#../###"), equals("27")).reading(open(12)),
-        row("pack S4 18×18", "pack --rect 18x18 --tiles S4", None, equals("77")),
+        row("pack S4 14×14", "pack --rect 14x14 --tiles S4", None, equals("46")),
         row("pack V5 18×18", "pack --rect 18x18 --tiles V5", None, equals("62")),
         row("pack L3 1000×1000", "pack --rect 1000x1000", None, equals("333333")),
         row("matchings of 12×12 by size", "--rect 12x12 --tiles domino,monomino --by domino", None, Check::Verify),

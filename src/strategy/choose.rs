@@ -22,6 +22,8 @@ use std::borrow::Cow;
 
 /// Nanoseconds that a proof by colouring may take before a count that is dear, or is refused.
 const THOROUGH_COLOURING: f64 = 2e8;
+/// The most nanoseconds for a colouring before the cost of the count is known.
+const FIRST_COLOURING: f64 = 1e7;
 /// Nanoseconds that the plain sweep of a board gets in any case.
 const LEAST_EFFORT: f64 = 100_000.0;
 /// A board of more cells is judged by its largest open square before its placements are listed.
@@ -126,7 +128,7 @@ impl<'a> Chooser<'a> {
                 (self.engine == Engine::Auto && !self.is_check()).then(|| puzzle.colouring(effort)).flatten();
             colouring.map(|colouring| self.settled(Strategy::Zero(Proof::Colouring(colouring))))
         };
-        if let Some(choice) = colouring(effort / 4.0) {
+        if let Some(choice) = colouring((effort / 4.0).min(FIRST_COLOURING)) {
             return Ok(choice);
         }
         let choice = self.refuse_vast_opening(puzzle).and_then(|()| self.by_problem(puzzle, &symmetries));
@@ -187,14 +189,12 @@ impl<'a> Chooser<'a> {
 
     fn refuse_vast_opening(self, puzzle: &Puzzle) -> Result<()> {
         let is_domino = puzzle.tiles.shapes().all(|(_, shape)| shape.cells().len() == 2);
-        if puzzle.board.area() <= VAST_AREA
-            || puzzle.board.layers().is_some()
-            || is_domino
-            || reference::check::has_stranded_cell(puzzle)
-        {
+        if puzzle.board.area() <= VAST_AREA || puzzle.board.layers().is_some() || is_domino {
             return Ok(());
         }
-        self.refuse_wide_strip(puzzle.board.largest_open_square().width, &puzzle.tiles)
+        let refusal = self.refuse_wide_strip(puzzle.board.largest_open_square().width, &puzzle.tiles);
+        // A cell that no tile fits makes the count 0, however open the rest is.
+        refusal.or_else(|error| if reference::check::has_stranded_cell(puzzle) { Ok(()) } else { Err(error) })
     }
 
     fn by_problem(self, puzzle: &Puzzle, symmetries: &[Symmetry]) -> Result<Choice<'a>> {

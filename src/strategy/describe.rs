@@ -198,13 +198,18 @@ impl Strategy<'_> {
         }
     }
 
+    fn regions(&self) -> usize {
+        match self {
+            Self::Sum { terms, .. } => terms.iter().map(|(_, term)| term.regions()).max().unwrap_or(0),
+            _ => self.leaves().len(),
+        }
+    }
+
     pub fn explanation(&self, modulus: Modulus, units: &[Unit], threads: usize) -> Explanation {
-        let counted =
-            if let Self::Sum { terms, .. } = self { terms.first().map_or(self, |term| &term.1) } else { self };
         let mut strategy = String::new();
         self.write_tree(0, &mut strategy).expect("a string takes any text");
         Explanation {
-            regions: counted.leaves().len(),
+            regions: self.regions(),
             method: self.method(),
             frontier: self.frontier(),
             seconds: self.cost() / 1e9 / threads as f64,

@@ -23,7 +23,7 @@ impl Copies {
     }
 }
 
-/// A tile of a [`TileSet`].
+/// A tile of a [`TileSet`](super::TileSet).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tile {
     pub(super) name: String,

@@ -99,3 +99,10 @@ fn an_indented_parallelogram_keeps_its_shape() {
     assert_eq!(counter.count(&text.parse().unwrap()).unwrap(), 312);
     assert!(text.replace('X', ".").parse::<Board>().unwrap_err().to_string().contains("--cells '.'"));
 }
+
+#[test]
+fn empty_fields_and_rows_of_a_sheet_keep_their_places() {
+    assert_eq!(";".parse::<Board>().unwrap(), Board::from_fn(1, 1, |_, _| false).unwrap());
+    let tiles = |text| boardcover::TileSet::from_drawings(text, boardcover::Orientations::Fixed).unwrap();
+    assert_eq!(tiles("#,#|\n#,|#").tiles()[0].shape(), tiles("##|..\n#.|#.").tiles()[0].shape());
+}

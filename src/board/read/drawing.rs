@@ -62,7 +62,7 @@ impl Drawing {
         let mark = self.free_mark(sheet.as_ref().unwrap_or(&self.lines), style)?;
         let rows = self.rows(sheet, mark == Some('.'), style.grid)?;
         let rows = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.trim_end().chars())));
-        let width = self.declared.map_or(rows.iter().map(Vec::len).max().unwrap_or(0), |(width, _)| width);
+        let width = self.declared.map_or(rows.iter().map(Vec::len).fold(1, usize::max), |(width, _)| width);
         if let Some(row) = rows.iter().position(|row| row.len() > width) {
             return Err(self.wrong_length(row, rows[row].len(), width));
         }

@@ -20,7 +20,8 @@ pub fn squeezed(lines: &[String]) -> Vec<String> {
 pub fn sheet(lines: &[String], cells: &str) -> Option<Result<Vec<String>, (usize, String)>> {
     let splits = |&mark: &char| !cells.contains(mark) && lines.iter().any(|line| line.contains(mark));
     let separator = [',', ';', '\t'].into_iter().find(splits)?;
-    let text = lines.join("\n");
+    // The reader would skip an empty line, which is a row of blocked cells.
+    let text = lines.join(" \n") + " ";
     let mut format = csv::ReaderBuilder::new();
     let mut reader = format.delimiter(separator as u8).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let row = |(index, record): (usize, csv::StringRecord)| {
@@ -32,6 +33,9 @@ pub fn sheet(lines: &[String], cells: &str) -> Option<Result<Vec<String>, (usize
         record.iter().map(cell).collect()
     };
     let rows: Result<Vec<String>, _> = reader.records().flatten().enumerate().map(row).collect();
+    // A quote that is never closed swallows the rows below it.
+    let open_quote = || (lines.iter().position(|line| line.contains('"')).unwrap_or(0), "\"".to_owned());
+    let rows = rows.and_then(|rows| if rows.len() == lines.len() { Ok(rows) } else { Err(open_quote()) });
     // Tabs around longer runs of cells are mere blanks.
     (separator != '\t' || rows.is_ok()).then_some(rows)
 }

@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (head, tail) = bytes.split_at(bytes.len() / 2);
     assert_eq!(read(head.chain(tail)), boards);
     for board in boards.into_iter().flatten() {
-        assert_eq!(judge::case(&board).parse::<Board>().unwrap(), board);
+        assert_eq!(judge::input(std::slice::from_ref(&board)).parse::<Board>().unwrap(), board);
         if board.layers().is_none() {
             assert_eq!(board.to_string().parse::<Board>().unwrap(), board);
         }

@@ -2,13 +2,14 @@
 //! the default strategy against each forced engine that answers within the time.
 //!
 //! The default should take at most twice the best of them plus 10 ms, and should not be refused
-//! under a budget of 1.5 times its peak.
+//! under a budget of 1.5 times its peak. A problem that is over is timed twice more, on both sides,
+//! and is saved with its command line.
 
 #[path = "../tests/support/boards.rs"]
 #[allow(dead_code)]
 mod boards;
 
-use boardcover::{Board, Count, Counter, Engine, Error, Monitor, Orientations, TileSet};
+use boardcover::{Board, Count, Counter, Engine, Error, Monitor, Orientations, TileSet, judge};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -45,6 +46,7 @@ fn tile(rng: &mut ChaCha8Rng, most_cells: usize) -> String {
     tiles.tiles()[0].shape().to_string()
 }
 
+/// A problem, with the arguments that give the command the same counter.
 fn problem(rng: &mut ChaCha8Rng) -> (String, Counter, Board) {
     let most_cells = [4, 6, 8, 16, 64][rng.random_range(0..5)];
     let limited = [0.0, 0.0, 0.3, 1.0][rng.random_range(0..4)];
@@ -55,8 +57,8 @@ fn problem(rng: &mut ChaCha8Rng) -> (String, Counter, Board) {
     };
     let mut items = Vec::from_iter((0..amount).map(item));
     items.extend(rng.random_bool(0.3).then(|| "monomino".into()));
-    let (spec, rule) =
-        (items.join(","), [Orientations::Free, Orientations::OneSided, Orientations::Fixed][rng.random_range(0..3)]);
+    let rules = [(Orientations::Free, "free"), (Orientations::OneSided, "one-sided"), (Orientations::Fixed, "fixed")];
+    let (spec, (rule, rule_name)) = (items.join(","), rules[rng.random_range(0..3)]);
     let (tiles, height, width) = (TileSet::parse(&spec, rule).unwrap(), spread(rng, 4, 40), spread(rng, 4, 40));
     let (kind, distinct) = (["open", "holed", "ragged"][rng.random_range(0..3)], rng.random_bool(0.2));
     let board = match kind {
@@ -64,8 +66,8 @@ fn problem(rng: &mut ChaCha8Rng) -> (String, Counter, Board) {
         "holed" => Board::from_fn(height, width, |_, _| rng.random_bool(0.96)).unwrap(),
         _ => boards::dropped(rng, &tiles, height, width, 1.0),
     };
-    let name = format!("{kind} {height}x{width}, {rule:?}{}: {spec}", if distinct { ", distinct" } else { "" });
-    (name, Counter::new().tiles(tiles).distinct(distinct), board)
+    let args = format!("--orientations {rule_name}{} --tiles '{spec}'", if distinct { " --distinct" } else { "" });
+    (args, Counter::new().tiles(tiles).distinct(distinct), board)
 }
 
 fn timed(counter: &Counter, board: &Board, seconds: f64) -> (Result<Count, Error>, f64) {
@@ -80,16 +82,16 @@ fn main() {
         std::array::from_fn(|index| numbers.get(index).copied().unwrap_or([1.0, 500.0, 2.0][index]));
     let (mut rng, mut rows, mut refused) = (ChaCha8Rng::seed_from_u64(seed as u64), Vec::new(), 0);
     for index in 0..problems as usize {
-        let (name, counter, board) = problem(&mut rng);
+        let (args, counter, board) = problem(&mut rng);
         let counter = counter.memory(8 << 30);
-        let (count, seconds) = timed(&counter, &board, 2.0 * limit + ALLOWANCE);
+        let (count, mut seconds) = timed(&counter, &board, 2.0 * limit + ALLOWANCE);
         // A rival matters only if it takes under half of the default's time.
         let mut best = (if count.is_ok() { seconds / 2.0 } else { limit }, None);
         for engine in RIVALS {
             if let (Ok(other), time) = timed(&counter.clone().engine(engine), &board, best.0) {
                 assert!(
                     count.as_ref().ok().is_none_or(|count| *count == other),
-                    "{engine:?} disagrees on {name}\n{board}"
+                    "{engine:?} disagrees on {args}\n{board}"
                 );
                 best = if time < best.0 { (time, Some(engine)) } else { best };
             }
@@ -98,14 +100,29 @@ fn main() {
             let tight = counter.clone().memory(counter.peak_memory() * 3 / 2);
             refused += usize::from(matches!(timed(&tight, &board, 4.0 * limit).0, Err(Error::Memory { .. })));
         }
-        if let (time, Some(engine)) = best {
+        if let (mut time, Some(engine)) = best {
+            for _ in 0..2 {
+                if count.is_ok() && seconds > 2.0 * time + ALLOWANCE {
+                    seconds = seconds.min(timed(&counter, &board, seconds).1);
+                    time = time.min(timed(&counter.clone().engine(engine), &board, time).1);
+                }
+            }
+            if count.is_err() || seconds > 2.0 * time + ALLOWANCE {
+                let path = format!("{}/random-{seed}-{index}", env!("CARGO_TARGET_TMPDIR"));
+                std::fs::write(format!("{path}.txt"), judge::input(std::slice::from_ref(&board))).unwrap();
+                std::fs::write(format!("{path}.args"), &args).unwrap();
+            }
             let (share, outcome) = (
                 seconds / (2.0 * time + ALLOWANCE),
                 count.as_ref().map_or_else(ToString::to_string, |_| format!("{seconds:.3} s")),
             );
             rows.push((
                 if count.is_ok() { share } else { share.max(100.0) },
-                format!("| {index} | {name:.90} | {outcome} | {engine:?} {time:.3} s |"),
+                format!(
+                    "| {index} | {}x{} {args:.90} | {outcome} | {engine:?} {time:.3} s |",
+                    board.height(),
+                    board.width()
+                ),
             ));
         }
     }

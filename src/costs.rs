@@ -70,3 +70,13 @@ pub const SEARCH_MOVE: f64 = 300.0;
 /// One state of a beam, and each placement that it tries.
 pub const BEAM_STATE: f64 = 150.0;
 pub const BEAM_TRY: f64 = 15.0;
+
+// Puzzles of single pieces: the rows of the 12 and the 18 pentominoes, and of the hexiamonds.
+
+/// A puzzle costs this, times the root of its estimated frontiers, times the next for each piece.
+pub const PUZZLE: f64 = 0.275;
+pub const PUZZLE_PIECE: f64 = 2.4;
+/// Holding a piece in place divides that by so much.
+pub const HELD_PIECE: f64 = 10.0;
+/// The bytes that are held for each nanosecond.
+pub const PUZZLE_BYTES: f64 = 0.35;

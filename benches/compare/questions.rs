@@ -3,6 +3,7 @@
 use crate::rows::{equals, row};
 use crate::{Check, Row, boards};
 use boardcover::{Board, Counter, Figure, Grid, judge};
+use rand::{SeedableRng, rngs::ChaCha8Rng};
 
 fn open(side: usize) -> impl Fn() -> String {
     move || judge::input(&[Board::open(side, side).unwrap()])
@@ -22,6 +23,11 @@ fn solve(name: &str, args: &str, baseline: Option<&str>, status: &'static str) -
 fn puzzle(name: &str, board: Board, sides: &str, tiles: &'static str) -> Row {
     let export = move || Counter::new().tiles(tiles.parse().unwrap()).export(&board).unwrap().to_string();
     row(name, &format!("{sides} --tiles {tiles}"), Some("exact_cover"), Check::Baseline).reading(export)
+}
+
+fn shuffled_export() -> String {
+    let export = Counter::new().tiles("pentominoes:1".parse().unwrap()).export(&Board::open(6, 10).unwrap());
+    boards::shuffled(&export.unwrap().to_string(), &mut ChaCha8Rng::seed_from_u64(1))
 }
 
 pub fn all() -> Vec<Row> {
@@ -61,6 +67,13 @@ pub fn all() -> Vec<Row> {
         puzzle("the 12 pentominoes on 2×5×6", solid, "--rect 2x5x6", "pentominoes:1"),
         row("the 12 pentominoes on 3×4×5", "--rect 3x4x5 --tiles pentominoes:1", None, equals("31520")),
         puzzle("the 12 hexiamonds on a rhombus", rhombus, "--shape rhombus:6", "hexiamonds:1"),
+        row("the 12 pentominoes on 6×10, shuffled", "--format dlx", None, equals("9356")).reading(shuffled_export),
+        row(
+            "the 18 one-sided pentominoes on 9×10",
+            "--rect 9x10 --tiles pentominoes:1 --orientations one-sided --distinct",
+            None,
+            equals("10440433"),
+        ),
         row("a cylinder of 18×18", "--rect 18x18 --wrap cylinder", None, Check::Verify),
         row("a torus of 9×9", "--rect 9x9 --wrap torus", None, Check::Verify),
         row("lozenges on a hexagon of side 50", "--shape hexagon:50 --tiles lozenge", None, Check::Verify),

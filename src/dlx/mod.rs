@@ -4,7 +4,7 @@ mod order;
 mod read;
 
 use crate::error::{Error, Result};
-use crate::problem::{Item, Lists, Problem, Puzzle};
+use crate::problem::{Item, Lists, Pieces, Problem, Puzzle};
 use crate::tile::Copies;
 use crate::work::Lease;
 use std::fmt;
@@ -56,11 +56,11 @@ impl ExactCover {
         self.options.len() as u32
     }
 
-    /// The problem in which each option is a tile of its own. As in DLX1, an option with only
+    /// The problem in which each option is a tile of its own, and its pieces if it is a puzzle. As in DLX1, an option with only
     /// optional items is never chosen.
-    pub(crate) fn problem(&self, lease: &Lease) -> Result<Problem> {
+    pub(crate) fn problem(&self, lease: &Lease) -> Result<(Problem, Option<Pieces>)> {
         lease.grow_by(2 * Problem::bytes(&self.options) + 200 * self.names.len() as u64)?;
-        let ranks = order::ranks(&self.options, self.names.len(), self.needed);
+        let (ranks, piece_count) = order::ranks(&self.options, self.names.len(), self.needed);
         let (mut placements, mut tiles) = (Lists::default(), Lists::default());
         for (items, option) in
             self.options.iter().zip(0..).filter(|(items, _)| items.iter().any(|&it| (it as usize) < self.needed))
@@ -75,7 +75,9 @@ impl ExactCover {
             tiles.push([self.gap()]);
         }
         let items = (0..ranks.len() as i32).map(|rank| Item { place: [0, rank, 0], is_cell: false }).collect();
-        Ok(Problem::default().derive(items, (0..placements.len() as u32).collect(), placements, tiles))
+        let problem = Problem::default().derive(items, (0..placements.len() as u32).collect(), placements, tiles);
+        let pieces = Pieces::from_items(&problem, (self.needed - piece_count) as u32);
+        Ok((problem, pieces))
     }
 
     /// A puzzle's problem, with the cells across its narrow side first, and then an item for each

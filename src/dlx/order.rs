@@ -12,8 +12,9 @@ use std::collections::BinaryHeap;
 const MOST_PAIRS: usize = 2_000_000;
 const MOST_STARTS: usize = 24;
 
-/// The place of each of so many `items` in a good order. Those from `needed` on are optional.
-pub fn ranks(options: &Lists, items: usize, needed: usize) -> Vec<u32> {
+/// The place of each of so many `items` in a good order, and the number of pieces. The items from
+/// `needed` on are optional. They stay last, with the pieces before them.
+pub fn ranks(options: &Lists, items: usize, needed: usize) -> (Vec<u32>, usize) {
     let covering = options.inverse(items);
     let is_global = global_items(options, &covering, needed);
     let mut seen = vec![u32::MAX; items];
@@ -44,7 +45,9 @@ pub fn ranks(options: &Lists, items: usize, needed: usize) -> Vec<u32> {
         };
         options.iter().map(|option| span(option).pow(2)).sum::<u64>()
     };
-    [local].into_iter().chain(orders).map(with_ranks).min_by_key(spread).expect("the given order is one")
+    let piece_count = needed - local.len();
+    let best = [local].into_iter().chain(orders).map(with_ranks).min_by_key(spread);
+    (best.expect("the given order is one"), piece_count)
 }
 
 /// The optional items, and the pieces: a set of items of which no option has two, and which each meet most others.

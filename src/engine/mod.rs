@@ -1,10 +1,12 @@
 //! The engines. Each runs one leaf of a strategy, and chooses nothing. They know masks and numbers,
 //! and no tile by name.
 
+mod conflicts;
 pub mod determinant;
 mod gate;
 pub mod hashed;
 pub mod packed;
+pub mod pieces;
 pub mod plain;
 pub mod quick;
 pub mod recurrence;

@@ -1,6 +1,7 @@
 //! The plain sweep, row by row or column by column, and its folded form.
 
 use super::{Plan, draft::Draft, estimate};
+use crate::grid::Point;
 use crate::problem::{Lists, Problem};
 
 /// The order in which a sweep meets the items.
@@ -15,9 +16,25 @@ impl Line {
 
     /// The sweep that moves most slowly along the first of `axes`, and fastest along the last.
     pub fn new(problem: &Problem, axes: [usize; 3], backwards: bool) -> Self {
+        Self::by(
+            problem,
+            (axes != Self::READING_ORDER).then_some(|place: Point| axes.map(|axis| place[axis])),
+            backwards,
+        )
+    }
+
+    /// The two sweeps along the diagonals of a layer, which on triangles and hexagons are straight lines too.
+    pub fn diagonals(problem: &Problem) -> [Self; 2] {
+        [-1, 1].map(|slope| {
+            Self::by(problem, Some(|[layer, row, column]: Point| [column + slope * row, row, layer]), false)
+        })
+    }
+
+    /// With no `key`, the order is that of the items.
+    fn by(problem: &Problem, key: Option<impl Fn(Point) -> Point>, backwards: bool) -> Self {
         let mut items: Vec<_> = (0..problem.item_count()).collect();
-        if axes != Self::READING_ORDER {
-            items.sort_by_key(|&item| axes.map(|axis| problem.items[item as usize].place[axis]));
+        if let Some(key) = key {
+            items.sort_by_key(|&item| key(problem.items[item as usize].place));
         }
         if backwards {
             items.reverse();
@@ -40,6 +57,12 @@ impl Line {
     pub fn span(&self, cells: &[u32]) -> (u32, u32) {
         let ranks = cells.iter().map(|&cell| self.ranks[cell as usize]);
         ranks.fold((u32::MAX, 0), |(first, last), rank| (first.min(rank), last.max(rank)))
+    }
+
+    /// The sum of the squared spans of the placements: a quick guess at which of two lines is the better.
+    pub fn spread(&self, problem: &Problem) -> u64 {
+        let spans = problem.placements.iter().map(|items| self.span(items));
+        spans.map(|(first, last)| u64::from(last - first).pow(2)).sum()
     }
 
     /// For each rank, the placements that start there.

@@ -4,9 +4,11 @@
 //! choice of sweep direction can mirror a chiral tile. An optional item has a *filler*, a placement
 //! that covers it alone, so every item is covered exactly once.
 
+mod automorphisms;
 pub mod colouring;
 mod lists;
 mod partial;
+mod pieces;
 mod placer;
 mod proof;
 mod prune;
@@ -20,6 +22,7 @@ mod tatami;
 pub use colouring::Colouring;
 pub use lists::Lists;
 pub use partial::{Mark, Partial};
+pub use pieces::Pieces;
 pub use placer::Placer;
 pub use proof::{Proof, area_proof};
 pub use prune::Pruning;

@@ -55,7 +55,7 @@ impl Counter {
         self.options.check_no_geometry()?;
         let work = self.search_work(options, 1)?;
         let lease = work.budget.empty_lease();
-        let problem = source.problem(&lease)?;
+        let (problem, _) = source.problem(&lease)?;
         let checked = |ids: &[u32]| {
             let mut chosen = Vec::from_iter(
                 ids.iter().map(|&id| problem.tiles[id][0] as usize).filter(|&it| it < source.option_count()),

@@ -143,7 +143,10 @@ impl<'a> Chooser<'a> {
     pub fn exact_cover(self, source: &ExactCover) -> Result<Choice<'a>> {
         self.options.check_no_geometry()?;
         let lease = self.work.budget.empty_lease();
-        Ok(Choice { strategy: self.problem(&source.problem(&lease)?)?, problem: None, lease })
+        let (problem, pieces) = source.problem(&lease)?;
+        let cells = pieces.as_ref().map_or(0, |pieces| pieces.cells);
+        let strategy = self.sliced(&problem, pieces, || problem.automorphisms(cells, &lease))?;
+        Ok(Choice { strategy, problem: None, lease })
     }
 
     /// Sweeps the board itself, for as long as that keeps pace with finishing in `effort` nanoseconds.

@@ -42,6 +42,8 @@ pub enum Method {
     Determinant,
     /// A colouring showed that there is no cover.
     Colouring,
+    /// Sets of pieces, carried along the graph of frontiers from both ends.
+    PieceGraph,
 }
 
 impl Method {
@@ -73,6 +75,7 @@ impl fmt::Display for Method {
             Self::Plain => "plain sweep",
             Self::Determinant => "determinant",
             Self::Colouring => "colouring",
+            Self::PieceGraph => "piece graph",
         })
     }
 }
@@ -111,6 +114,7 @@ impl Strategy<'_> {
         match self {
             Self::Product { factors, .. } => factors.iter().collect(),
             Self::Sum { terms, .. } => terms.iter().map(|(_, strategy)| strategy).collect(),
+            Self::Slice(strategy, _) => vec![strategy],
             _ => Vec::new(),
         }
     }
@@ -119,7 +123,9 @@ impl Strategy<'_> {
     pub fn leaves(&self) -> Vec<&Self> {
         match self {
             Self::Zero(_) => Vec::new(),
-            Self::Product { .. } | Self::Sum { .. } => self.children().into_iter().flat_map(Self::leaves).collect(),
+            Self::Product { .. } | Self::Sum { .. } | Self::Slice(..) => {
+                self.children().into_iter().flat_map(Self::leaves).collect()
+            }
             leaf => vec![leaf],
         }
     }
@@ -131,7 +137,9 @@ impl Strategy<'_> {
             Self::Zero(_) => 0.0,
             Self::Finished(finished) => finished.cost,
             Self::Product { .. } | Self::Sum { .. } => self.children().into_iter().map(Self::cost).sum(),
+            Self::Slice(strategy, slice) => strategy.cost().min(slice.cost()),
             Self::Plan(plan, _) => plan.estimate.cost,
+            Self::PieceGraph(slice) => slice.cost(),
             Self::Determinant(matrix) => matrix.cost(),
             Self::Strip(strip, rows) => row(strip) * *rows as f64,
             Self::Recurrence { strip, lengths, states, .. } => row(strip) * (3 * *states as u64 * lengths.step) as f64,
@@ -146,11 +154,12 @@ impl Strategy<'_> {
             Self::Zero(_) => Method::Pruning,
             Self::Finished(finished) => finished.method,
             Self::Sum { terms, divisor: 2.. } => terms[0].1.method(),
-            Self::Product { .. } | Self::Sum { .. } => {
+            Self::Product { .. } | Self::Sum { .. } | Self::Slice(..) => {
                 let dearest = self.children().into_iter().max_by(|a, b| a.cost().total_cmp(&b.cost()));
                 dearest.map_or(Method::Pruning, Self::method)
             }
             Self::Plan(plan, _) => Method::of(plan),
+            Self::PieceGraph(_) => Method::PieceGraph,
             Self::Determinant(_) => Method::Determinant,
             Self::Strip(..) => Method::Strip,
             Self::Recurrence { .. } => Method::Recurrence,
@@ -169,6 +178,7 @@ impl Strategy<'_> {
             Self::Determinant(matrix) => fingerprint(&(matrix.by_columns, matrix.origin, matrix.bits.to_bits())),
             Self::Strip(strip, _) => strip.is_packed(modulus).into(),
             Self::Recurrence { lengths, .. } => fingerprint(lengths),
+            Self::PieceGraph(slice) => slice.steps(),
             _ => 0,
         };
         self.leaves().into_iter().map(|leaf| fingerprint(&(leaf.method(), steps(leaf)))).collect()
@@ -178,6 +188,7 @@ impl Strategy<'_> {
         match self {
             Self::Plan(plan, _) => plan.estimate.frontier,
             Self::Determinant(matrix) => matrix.frontier,
+            Self::PieceGraph(slice) => slice.frontier(),
             Self::Strip(strip, _) | Self::Recurrence { strip, .. } => strip.width + 1,
             _ => self.children().into_iter().map(Self::frontier).max().unwrap_or(0),
         }
@@ -194,6 +205,8 @@ impl Strategy<'_> {
                 plan.packed_areas().map(planes).fold(hashed as u64, u64::max)
             }
             Self::Determinant(matrix) => matrix.bytes(),
+            Self::PieceGraph(slice) => slice.bytes(),
+            Self::Slice(strategy, slice) => strategy.bytes(modulus).min(slice.bytes()),
             _ => self.children().into_iter().map(|child| child.bytes(modulus)).max().unwrap_or(0),
         }
     }
@@ -222,7 +235,7 @@ impl Strategy<'_> {
 
     fn write_tree(&self, depth: usize, text: &mut String) -> fmt::Result {
         let mut children = self.children();
-        if let (Self::Product { .. }, [only]) = (self, &children[..]) {
+        if let (Self::Product { .. } | Self::Slice(..), [only]) = (self, &children[..]) {
             return only.write_tree(depth, text);
         }
         write!(text, "{:1$}", "", 2 * depth)?;

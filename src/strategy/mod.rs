@@ -10,6 +10,7 @@ mod pack;
 mod race;
 mod run;
 mod second;
+mod slices;
 mod split;
 mod symmetric;
 
@@ -28,6 +29,7 @@ use crate::error::Error;
 use crate::number::Counts;
 use crate::plan::Plan;
 use crate::problem::{Proof, Puzzle, Symmetry};
+use slices::Slice;
 
 pub enum Strategy<'a> {
     Zero(Proof),
@@ -45,6 +47,9 @@ pub enum Strategy<'a> {
     },
     /// A plan, and why it is not even tried, if it is hopeless.
     Plan(Box<Plan>, Option<Error>),
+    /// A slice of a puzzle: on the piece graph, or by any strategy. Either is cut finer if it does not fit.
+    PieceGraph(Slice<'a>),
+    Slice(Box<Strategy<'a>>, Slice<'a>),
     Determinant(Box<Kasteleyn>),
     /// So many rows of a strip.
     Strip(Box<Strip<'a>>, u64),

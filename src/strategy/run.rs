@@ -7,12 +7,25 @@ use crate::number::{Counts, Modulus, product};
 use crate::reference;
 use crate::work::Work;
 use std::ops::ControlFlow::Continue;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Strategies cheaper than this many nanoseconds run side by side; dearer ones take turns.
 const LIGHT_COST: f64 = 2e7;
 
 impl Strategy<'_> {
     pub fn run(&self, modulus: Modulus, work: &Work) -> Result<Counts> {
+        match (self.attempt(modulus, work), self) {
+            (Err(error), Self::PieceGraph(slice) | Self::Slice(_, slice)) => slice.recover(error, modulus, work),
+            (counts, _) => counts,
+        }
+    }
+
+    /// Whether it gains nothing from having all threads to itself.
+    pub(super) fn is_light(&self) -> bool {
+        matches!(self, Self::PieceGraph(_)) || self.cost() < LIGHT_COST
+    }
+
+    fn attempt(&self, modulus: Modulus, work: &Work) -> Result<Counts> {
         let counts = match self {
             Self::Zero(_) => Counts::default(),
             Self::Finished(finished) => finished.counts.clone(),
@@ -26,6 +39,8 @@ impl Strategy<'_> {
             },
             Self::Sum { terms, divisor } => {
                 let strategies = Vec::from_iter(terms.iter().map(|(_, strategy)| strategy));
+                let graphs = strategies.iter().filter(|it| matches!(it, Self::PieceGraph(_)));
+                work.expect(graphs.map(|graph| graph.cost()).sum());
                 let counts = run_all(&strategies, modulus.filter(|_| *divisor == 1), work, |_| false)?;
                 let weighted =
                     counts.into_iter().zip(terms).map(|(counts, (weight, _))| counts.map(|ways| ways * weight));
@@ -33,6 +48,8 @@ impl Strategy<'_> {
             }
             Self::Plan(_, Some(refusal)) => return Err(refusal.clone()),
             Self::Plan(plan, None) => count_plan(plan, modulus, work)?,
+            Self::PieceGraph(slice) => slice.count(work)?,
+            Self::Slice(strategy, _) => strategy.run(modulus, work)?,
             Self::Determinant(matrix) => matrix.count(work)?.into(),
             Self::Strip(strip, rows) => {
                 let mut last = Counts::default();
@@ -66,10 +83,15 @@ fn run_all(
     settles: fn(&Counts) -> bool,
 ) -> Result<Vec<Counts>> {
     let is_shared = strategies.iter().filter(|it| !matches!(it, Strategy::Finished(_))).count() > 1;
+    let is_crowded = AtomicBool::new(false);
     let mut results = work.pool.map(is_shared, strategies.iter(), |strategy| {
-        match (strategy.cost() < LIGHT_COST).then(|| strategy.run(modulus, work)) {
+        let has_company = is_shared && strategy.is_light() && !is_crowded.load(Relaxed);
+        match has_company.then(|| strategy.attempt(modulus, work)) {
             // What does not fit beside others may fit alone.
-            Some(Err(Error::Memory { .. })) => Ok(None),
+            Some(Err(Error::Memory { .. } | Error::Limit(_))) => {
+                is_crowded.store(true, Relaxed);
+                Ok(None)
+            }
             counts => counts.transpose(),
         }
     })?;

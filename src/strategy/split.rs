@@ -43,9 +43,9 @@ impl Unit<'_, '_> {
         }
     }
 
-    /// Whether it uses one thread and little memory, so that several should run side by side.
+    /// Whether it uses one thread, so that several should run side by side.
     pub fn is_light(&self) -> bool {
-        matches!(self, Self::Determinant(..))
+        matches!(self, Self::Determinant(..) | Self::Whole(Strategy::PieceGraph(_), _))
     }
 
     pub fn run(&self, work: &Work) -> Result<Counts> {

@@ -1,13 +1,10 @@
-//! What the symmetries of a board are good for: counting up to them, and counting faster.
+//! Counts up to the symmetries of a board.
 
 use super::{Chooser, Engine, Strategy};
 use crate::error::Result;
-use crate::problem::{Permutation, Placer, Problem, Symmetry};
-use crate::tile::Copies;
+use crate::problem::{Permutation, Pieces, Placer, Problem, Symmetry};
 use crate::work::Lease;
 use hashbrown::HashSet;
-
-const ONE_COPY: Copies = Copies { min: 1, max: Some(1) };
 
 impl<'a> Chooser<'a> {
     /// Counts up to `symmetries`, by Burnside's lemma: the mean number of covers that one fixes.
@@ -45,32 +42,11 @@ impl<'a> Chooser<'a> {
         Ok(Strategy::Sum { terms, divisor: group.len() as u64 })
     }
 
-    /// Holds a piece that is used once to one placement from each orbit, and weighs each by its orbit.
     fn all_covers(self, placer: &Placer, problem: &Problem, lease: &Lease) -> Result<Strategy<'a>> {
-        let tiles = placer.puzzle.tiles.tiles();
-        let pieces = Vec::from_iter((0..tiles.len() as u32).filter(|&tile| tiles[tile as usize].copies() == ONE_COPY));
-        let is_puzzle = 2 * pieces.iter().map(|&tile| tiles[tile as usize].area()).sum::<usize>() > problem.items.len();
-        if !self.purpose.takes_shortcuts() || self.engine != Engine::Auto || !is_puzzle || pieces.len() < SLICED_PIECES
-        {
-            return self.problem(problem);
-        }
-        let group = permutations(placer, problem, &placer.puzzle.symmetries(), lease)?;
-        let orbits = pieces.iter().map(|&piece| (piece, orbits(problem, piece, &group)));
-        let (piece, orbits) = orbits.min_by_key(|(_, orbits)| orbits.len()).expect("there are pieces");
-        let slices = self.work.pool.map(true, orbits.into_iter(), |(held, weight)| {
-            let overlaps =
-                |other: u32| problem.placements[other].iter().any(|item| problem.placements[held].contains(item));
-            let is_kept = |&other: &u32| other == held || !(problem.tiles[other] == [piece] || overlaps(other));
-            let slice = problem.select((0..problem.placement_count()).filter(is_kept));
-            lease.grow_by(Problem::bytes(&slice.placements) / 2)?;
-            Ok((weight, self.problem(&slice)?))
-        })?;
-        Ok(Strategy::Sum { terms: slices, divisor: 1 })
+        let symmetries = || permutations(placer, problem, &placer.puzzle.symmetries(), lease);
+        self.sliced(problem, Pieces::of(placer.puzzle, problem), symmetries)
     }
 }
-
-/// Puzzles of fewer pieces are quick without slices.
-const SLICED_PIECES: usize = 9;
 
 fn permutations(
     placer: &Placer,
@@ -81,16 +57,6 @@ fn permutations(
     let each = 12 * (problem.items.len() + problem.placements.len());
     lease.grow_by((symmetries.len() * each + 16 * problem.placements.total()) as u64)?;
     Ok(placer.permutations(problem, symmetries))
-}
-
-/// The first placement of each orbit of a piece, with the orbit's size.
-fn orbits(problem: &Problem, piece: u32, group: &[Permutation]) -> Vec<(u32, u64)> {
-    let orbit = |placement: u32| {
-        let images = group.iter().map(|symmetry| symmetry.placements[placement as usize]);
-        let own = HashSet::<u32>::from_iter(images.filter(|&image| problem.tiles[image] == [piece]));
-        own.iter().all(|&image| image >= placement).then_some((placement, own.len() as u64))
-    };
-    (0..problem.placement_count()).filter(|&placement| problem.tiles[placement] == [piece]).filter_map(orbit).collect()
 }
 
 /// `symmetry`, as it looks after `other`.

@@ -7,6 +7,7 @@ mod covers;
 mod drawings;
 mod formulas;
 mod known_counts;
+mod pieces;
 mod rules;
 mod series;
 mod solving;

@@ -1,5 +1,6 @@
 //! Every grid, wrap and rule against the reference, mixed with limits, orientations and symmetry.
 
+use crate::boards::shuffled;
 use crate::seeded;
 use boardcover::{
     Board, Counter, Engine, Error, ExactCover, Grid, Method, Orientations, Proof, Subject, TileSet, Wrap,
@@ -7,7 +8,7 @@ use boardcover::{
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
-use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use std::cell::Cell;
 
 /// A small board with tiles and rules.
@@ -116,17 +117,4 @@ proptest! {
             prop_assert_eq!(&Counter::new().report_on(Subject::ExactCover(&source)).unwrap().count, &expected, "{}", text);
         }
     }
-}
-
-/// An exact-cover file with its items, its options and their words in another order.
-fn shuffled(text: &str, rng: &mut ChaCha8Rng) -> String {
-    let mut mix = |words: &str| {
-        let mut words = Vec::from_iter(words.split_whitespace());
-        words.shuffle(rng);
-        words.join(" ")
-    };
-    let lines = text.lines().filter(|line| !line.starts_with('|'));
-    let mut lines = Vec::from_iter(lines.map(|line| Vec::from_iter(line.split('|').map(&mut mix)).join(" | ")));
-    lines[1..].shuffle(rng);
-    lines.join("\n")
 }

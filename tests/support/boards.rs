@@ -1,7 +1,7 @@
 //! Seeded boards of the kinds that the tests and the benchmarks share.
 
 use boardcover::{Board, TileSet};
-use rand::{RngExt, rngs::ChaCha8Rng};
+use rand::{RngExt, rngs::ChaCha8Rng, seq::SliceRandom};
 
 /// Drops tiles at random until they cover `share` of the board, or no longer land. The covered
 /// cells are the free ones, so the board has a cover unless copies are limited.
@@ -44,6 +44,19 @@ pub fn turned(board: &Board, turn: usize) -> Board {
 pub fn corridor(length: usize) -> Board {
     let is_notch = |row: usize, column| row + 6 < length && matches!((row % 51, column), (3, 0 | 1) | (4, 0));
     Board::from_fn(length, 6, |row, column| !is_notch(row, column)).unwrap()
+}
+
+/// An exact-cover file with its items, its options and their words in another order.
+pub fn shuffled(text: &str, rng: &mut ChaCha8Rng) -> String {
+    let mut mix = |words: &str| {
+        let mut words = Vec::from_iter(words.split_whitespace());
+        words.shuffle(rng);
+        words.join(" ")
+    };
+    let lines = text.lines().filter(|line| !line.starts_with('|'));
+    let mut lines = Vec::from_iter(lines.map(|line| Vec::from_iter(line.split('|').map(&mut mix)).join(" | ")));
+    lines[1..].shuffle(rng);
+    lines.join("\n")
 }
 
 /// The rows of a tab-separated file of the test data, without its heading.

@@ -3,6 +3,7 @@
 use super::layout::{Key, Layout, padded};
 use super::lookahead::{Hits, Lookahead};
 use super::{Sweeper, Table};
+use crate::engine::conflicts::Conflicts;
 use crate::plan::Step;
 use fearless_simd::dispatch;
 use std::ops::Range;
@@ -15,8 +16,8 @@ pub struct Pass {
     pub steps: Vec<(Range<usize>, bool)>,
     /// What each move adds to a key.
     pub additions: Vec<u64>,
-    /// For each word of a key, the bits that rule out each move, padded for vector loads.
-    pub conflicts: Vec<Vec<u64>>,
+    /// The bits that rule out each move.
+    pub conflicts: Conflicts,
     pub bias: Key,
     pub guards: Key,
     /// The bits that no move changes.
@@ -56,23 +57,22 @@ impl Sweeper<'_> {
         let layout = Layout::new(problem, steps.iter().map(|step| step.pivot).chain(others).collect());
         let words = layout.words();
         let single_use = padded(&quota.single_use, words);
-        let (mut additions, mut conflicts, mut active) = (Vec::new(), vec![Vec::new(); words], padded(&[], words));
+        let (mut additions, mut conflicts, mut active) = (Vec::new(), Vec::new(), padded(&[], words));
         let mut ranges = Vec::with_capacity(steps.len());
         for step in steps {
-            let first = conflicts[0].len();
+            let first = conflicts.len() / words;
             for placement in step.placements.clone() {
                 let cells = layout.mask(words, problem.placements[placement].iter().copied());
                 let mut addition = cells.clone();
                 quota.charge(&problem.tiles[placement], &mut addition);
                 for word in 0..words {
-                    conflicts[word].push(cells[word] | addition[word] & single_use[word]);
+                    conflicts.push(cells[word] | addition[word] & single_use[word]);
                     active[word] |= cells[word];
                 }
                 additions.extend(addition);
             }
-            ranges.push((first..conflicts[0].len(), step.retires));
+            ranges.push((first..conflicts.len() / words, step.retires));
         }
-        conflicts.iter_mut().for_each(|masks| masks.extend([0; 8]));
         let mut passive = layout.mask(words, layout.cells());
         passive.iter_mut().zip(&active).for_each(|(passive, active)| *passive &= !active);
 
@@ -97,7 +97,7 @@ impl Sweeper<'_> {
             first_pivot: quota.bits,
             steps: ranges,
             additions,
-            conflicts,
+            conflicts: Conflicts::new(&conflicts, words),
             bias,
             guards,
             passive,

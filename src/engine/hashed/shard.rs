@@ -20,7 +20,7 @@ use super::rows::{Block, Format, Writer, hash, next_index, same, specialised};
 use crate::error::Result;
 use crate::number::{Modulus, limbs};
 use crate::work::Lease;
-use fearless_simd::{dispatch, prelude::*, u64x8};
+use fearless_simd::{dispatch, prelude::*};
 use hashbrown::HashTable;
 
 /// The states whose moves are listed before any is made.
@@ -115,20 +115,6 @@ impl Pass {
         let word = if key.len() == 1 { key[0] } else { key.get(self.first_pivot / 64).copied().unwrap_or(0) };
         let uncovered = !(word >> (self.first_pivot % 64)) | 1 << self.steps.len();
         (uncovered & u64::MAX << from).trailing_zeros() as usize
-    }
-
-    /// Which of up to 64 moves do not conflict with `key`.
-    #[inline(always)]
-    fn fitting<S: Simd>(&self, simd: S, key: &[u64], first: usize, count: usize) -> u64 {
-        let mut fitting = 0;
-        for eighth in 0..count.div_ceil(8) {
-            let mut clashes = u64x8::splat(simd, 0);
-            for (&key, conflicts) in key.iter().zip(&self.conflicts) {
-                clashes |= u64x8::from_slice(simd, &conflicts[first + 8 * eighth..][..8]) & key;
-            }
-            fitting |= clashes.simd_eq(0).to_bitmask() << (8 * eighth);
-        }
-        fitting & u64::MAX >> (64 - count)
     }
 }
 
@@ -288,7 +274,7 @@ impl Scratch<'_> {
                 }
                 let mut first = moves.start;
                 while first < moves.end {
-                    let mut fitting = pass.fitting(simd, key, first, (moves.end - first).min(64));
+                    let mut fitting = pass.conflicts.fitting(simd, key, first, (moves.end - first).min(64));
                     let end = count + fitting.count_ones() as usize;
                     // Four at a time, whether there are as many or not.
                     loop {

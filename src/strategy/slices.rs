@@ -1,0 +1,227 @@
+//! Chooses for puzzles of many pieces, which are counted in slices.
+//!
+//! A slice holds one piece to one placement. Of the placements that the puzzle's symmetries map onto
+//! each other, one stands for all. A slice that does not fit the budget is sliced again by another piece.
+
+use super::describe::fingerprint;
+use super::race::ROUGH_MARGIN;
+use super::{Chooser, Engine, Purpose, Strategy, axes};
+use crate::costs;
+use crate::engine::pieces::{self, Moves};
+use crate::error::{Error, Result};
+use crate::number::{Counts, Modulus};
+use crate::plan::Line;
+use crate::problem::{NONE, Permutation, Pieces, Problem};
+use crate::work::{Lease, Work};
+use std::sync::Arc;
+
+/// Puzzles of fewer pieces are quick without slices.
+const FEWEST_PIECES: usize = 9;
+/// A second route keeps to the hashed table with fewer than these, as that shares less with the first.
+const FEWEST_CHECKED_PIECES: usize = 14;
+/// The most pieces that a slice holds. A puzzle that needs more would never finish.
+const MOST_HELD: usize = 3;
+/// A piece graph of fewer nanoseconds is not sliced, since its slices would repeat each other's frontiers.
+const LEAST_SLICED_COST: f64 = 5e7;
+/// With slices dearer than this, the planner judges the puzzle, and is likely to refuse it.
+const MOST_SLICE_COST: f64 = 1e13;
+/// Frontiers are shared by many sets of pieces if there are fewer than this many, to the power of the pieces.
+const FRONTIERS_PER_PIECE: f64 = 7.0;
+/// The finer slices that are planned at once, where memory is short.
+const PLANNED_AT_ONCE: usize = 8;
+
+/// What all slices of a puzzle share.
+struct Slicer<'a> {
+    chooser: Chooser<'a>,
+    problem: Problem,
+    pieces: Pieces,
+    /// Present if the piece graph is to count the slices.
+    moves: Option<Moves>,
+    /// The estimated states at the widest cut of the whole puzzle, were its pieces free to repeat.
+    frontiers: f64,
+    line: Line,
+    _lease: Lease<'a>,
+}
+
+/// The covers that have the placements `held`.
+pub struct Slice<'a> {
+    slicer: Arc<Slicer<'a>>,
+    held: Vec<u32>,
+    lease: Lease<'a>,
+}
+
+impl<'a> Chooser<'a> {
+    /// Chooses for a problem that may have `pieces`. `symmetries` is asked only if they are of use.
+    pub(super) fn sliced(
+        self,
+        problem: &Problem,
+        pieces: Option<Pieces>,
+        symmetries: impl FnOnce() -> Result<Vec<Permutation>>,
+    ) -> Result<Strategy<'a>> {
+        let fewest = if self.is_check() { FEWEST_CHECKED_PIECES } else { FEWEST_PIECES };
+        let may_slice = self.engine == Engine::Auto && self.purpose != Purpose::List;
+        let Some(pieces) = pieces.filter(|pieces| may_slice && pieces.count >= fewest) else {
+            return self.problem(problem);
+        };
+        let slicer = Slicer::new(self, problem, pieces)?;
+        if slicer.cost(1) > MOST_SLICE_COST {
+            return self.problem(problem);
+        }
+        let is_graph = slicer.moves.is_some();
+        let whole = Slice { slicer: slicer.into(), held: Vec::new(), lease: self.work.budget.empty_lease() };
+        if is_graph && whole.cost() < LEAST_SLICED_COST {
+            return whole.strategy();
+        }
+        let group = if self.is_check() { Vec::new() } else { symmetries()? };
+        if !is_graph && group.len() < 2 && self.purpose != Purpose::Split {
+            return whole.strategy();
+        }
+        let group = Vec::from_iter(&group);
+        whole.sum(&whole.orbits(&group), &group)
+    }
+}
+
+impl<'a> Slicer<'a> {
+    fn new(chooser: Chooser<'a>, problem: &Problem, pieces: Pieces) -> Result<Self> {
+        let lease = chooser.work.budget.lease(Problem::bytes(&problem.placements))?;
+        let straight = Line::new(problem, axes(problem, chooser.is_check()).0, false);
+        let diagonals = problem.is_flat().then(|| Line::diagonals(problem)).into_iter().flatten();
+        let mut line = [straight].into_iter().chain(diagonals).min_by_key(|line| line.spread(problem)).expect("one");
+        if chooser.is_check() {
+            line.ranks[..pieces.cells as usize].iter_mut().for_each(|rank| *rank = pieces.cells - 1 - *rank);
+        }
+        // An item that stands for a piece doubles the estimate.
+        let piece_items = problem.item_count() - pieces.cells;
+        let frontiers = line.estimated_states(problem, pieces.cells) / libm::exp2(piece_items.into());
+        let mut slicer =
+            Self { chooser, problem: problem.clone(), pieces, moves: None, frontiers, line, _lease: lease };
+        if slicer.shares_frontiers() {
+            slicer.moves = Moves::new(problem, &slicer.pieces, &slicer.line);
+        }
+        Ok(slicer)
+    }
+
+    fn shares_frontiers(&self) -> bool {
+        self.frontiers < libm::pow(FRONTIERS_PER_PIECE, self.pieces.count as f64)
+    }
+
+    fn cost(&self, held: usize) -> f64 {
+        let whole =
+            costs::PUZZLE * libm::sqrt(self.frontiers) * libm::pow(costs::PUZZLE_PIECE, self.pieces.count as f64);
+        whole / libm::pow(costs::HELD_PIECE, held as f64)
+    }
+}
+
+impl<'a> Slice<'a> {
+    fn strategy(self) -> Result<Strategy<'a>> {
+        if self.slicer.moves.is_some() {
+            return Ok(Strategy::PieceGraph(self));
+        }
+        Ok(Strategy::Slice(self.swept()?.into(), self))
+    }
+
+    /// The strategy that takes no notice of the pieces.
+    fn swept(&self) -> Result<Strategy<'a>> {
+        let problem = self.slicer.problem.select(self.held.iter().copied().chain(self.open_placements()));
+        self.lease.grow_by(Problem::bytes(&problem.placements) / 2)?;
+        self.slicer.chooser.problem(&problem)
+    }
+
+    fn holds(&self, piece: u32) -> bool {
+        self.held.iter().any(|&held| self.slicer.pieces.laid[held as usize] == piece)
+    }
+
+    /// The placements that can lie beside the held ones.
+    fn open_placements(&self) -> impl Iterator<Item = u32> {
+        let Slicer { problem, pieces, .. } = &*self.slicer;
+        let mut is_open = Vec::from_iter(pieces.laid.iter().map(|&piece| !self.holds(piece)));
+        for &item in self.held.iter().flat_map(|&held| &problem.placements[held]) {
+            problem.covering[item].iter().for_each(|&rival| is_open[rival as usize] = false);
+        }
+        (0..problem.placement_count()).filter(move |&placement| is_open[placement as usize])
+    }
+
+    /// For the free piece that has the fewest orbits under `group`: the first placement of each, and its size.
+    fn orbits(&self, group: &[&Permutation]) -> Vec<(u32, u64)> {
+        let Slicer { problem, pieces, line, .. } = &*self.slicer;
+        let laid = |placement: u32| pieces.laid[placement as usize];
+        // The sooner a sweep meets the held piece, the more that prunes.
+        let lateness = |&placement: &u32| {
+            let ranks = problem.placements[placement].iter().map(|&item| line.ranks[item as usize]);
+            (ranks.sum::<u32>(), placement)
+        };
+        let mut by_piece = vec![Vec::new(); pieces.count];
+        for placement in self.open_placements().filter(|&placement| laid(placement) != NONE) {
+            // A mirror may swap two one-sided pieces, and is then of no use for either.
+            let images = group.iter().map(|symmetry| symmetry.placements[placement as usize]);
+            let mut orbit = Vec::from_iter(images.filter(|&image| laid(image) == laid(placement)).chain([placement]));
+            orbit.sort_unstable_by_key(lateness);
+            orbit.dedup();
+            if orbit[0] == placement {
+                by_piece[laid(placement) as usize].push((placement, orbit.len() as u64));
+            }
+        }
+        let free = by_piece.into_iter().zip(0..).filter(|&(_, piece)| !self.holds(piece));
+        free.map(|(orbits, _)| orbits).min_by_key(Vec::len).expect("a piece is free")
+    }
+
+    /// The slices that also hold a placement of `orbits`, each weighed by the orbit's size.
+    fn sum(&self, orbits: &[(u32, u64)], group: &[&Permutation]) -> Result<Strategy<'a>> {
+        let slicer = &self.slicer;
+        // Where sweeps have little to merge, a second piece costs nothing, and takes up what symmetry is left.
+        let may_hold_two = self.held.is_empty() && slicer.pieces.is_whole_rule && !slicer.shares_frontiers();
+        let terms = slicer.chooser.work.pool.map(slicer.moves.is_none(), orbits.iter(), |&(placement, size)| {
+            let held = [&self.held[..], &[placement]].concat();
+            let slice = Slice { slicer: slicer.clone(), held, lease: self.lease.sibling() };
+            let kept =
+                Vec::from_iter(group.iter().copied().filter(|it| it.placements[placement as usize] == placement));
+            let strategy =
+                if may_hold_two && kept.len() > 1 { slice.sum(&slice.orbits(&kept), &kept) } else { slice.strategy() };
+            Ok((size, strategy?))
+        })?;
+        Ok(Strategy::Sum { terms, divisor: 1 })
+    }
+
+    /// Counts on the piece graph.
+    pub(super) fn count(&self, work: &Work) -> Result<Counts> {
+        let moves = self.slicer.moves.as_ref().expect("the piece graph was chosen");
+        let count = pieces::count(moves, &self.held, work)?;
+        work.advance(self.cost())?;
+        Ok(count.into())
+    }
+
+    /// Counts by other means, after the slice's own strategy has failed with `error`.
+    pub(super) fn recover(&self, error: Error, modulus: Modulus, work: &Work) -> Result<Counts> {
+        match error {
+            // A refusal that comes from an estimate misses the budget by more than slices could gain.
+            Error::Memory { needed, budget }
+                if self.held.len() < MOST_HELD && (needed as f64) < ROUGH_MARGIN * budget as f64 =>
+            {
+                let mut counts = Counts::default();
+                for orbits in self.orbits(&[]).chunks(PLANNED_AT_ONCE) {
+                    counts = counts.plus(self.sum(orbits, &[])?.run(modulus, work)?);
+                }
+                Ok(counts.reduced(modulus))
+            }
+            Error::Limit(_) if self.slicer.moves.is_some() => self.swept()?.run(modulus, work),
+            error => Err(error),
+        }
+    }
+
+    /// The estimated nanoseconds. A plan's own estimate lets pieces repeat, and so can be far higher.
+    pub(super) fn cost(&self) -> f64 {
+        if self.slicer.pieces.is_whole_rule { self.slicer.cost(self.held.len()) } else { f64::INFINITY }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        (self.cost() * costs::PUZZLE_BYTES) as u64
+    }
+
+    pub(super) fn frontier(&self) -> usize {
+        self.slicer.moves.as_ref().map_or(0, Moves::reach)
+    }
+
+    pub(super) fn steps(&self) -> u64 {
+        fingerprint(&(&self.slicer.line.ranks, &self.held))
+    }
+}

@@ -29,7 +29,7 @@ pub struct PlainSweep<'a> {
     modulus: Modulus,
     /// The words of a key: those of the counters, and then the window.
     words: usize,
-    pub length: u32,
+    length: u32,
     /// The rank at which the first bucket waits.
     pub position: u32,
     buckets: VecDeque<States<UBig>>,
@@ -96,6 +96,11 @@ impl<'a> PlainSweep<'a> {
             costs::PLAIN_LISTING * placer.shape_count() as f64
         };
         Self::new(Box::new(lister), placer.items.len(), placer.reach().min(placer.items.len()), quota, modulus, work)
+    }
+
+    /// The share of the items that it has passed.
+    pub fn progress(&self) -> f64 {
+        f64::from(self.position) / f64::from(self.length)
     }
 
     /// Sweeps on for as long as `go_on` holds, and gives the counts if that is to the end.

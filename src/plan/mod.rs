@@ -76,6 +76,13 @@ impl Plan {
         Some(draft.finish(problem))
     }
 
+    /// Corrects the estimate by what a sweep has measured.
+    pub fn scale_estimate(&mut self, factor: f64) {
+        self.nodes.iter_mut().for_each(|node| node.cost *= factor);
+        self.estimate.cost *= factor;
+        self.estimate.states *= factor;
+    }
+
     /// The open cells of a table that has laid `placements`, in rising order.
     pub fn open_cells(&self, placements: &Range<u32>) -> Vec<u32> {
         let touched = placements.clone().flat_map(|placement| &self.problem.placements[placement]);

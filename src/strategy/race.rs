@@ -21,6 +21,11 @@ pub const GROWN: usize = 6000;
 const LARGE: usize = 300_000;
 /// Measured states are this power of the estimate even where that is right, as small tables fall short of it.
 const FAIR_POWER: f64 = 0.8;
+/// Below this trust, the plain sweep keeps up with the planner, for up to so many nanoseconds at a time.
+const DOUBTFUL: f64 = 0.6;
+const MOST_KEEPING_UP: f64 = 1e8;
+/// The nanoseconds that the plain sweep gets before its pace is judged.
+const HEAD_START: f64 = 5e6;
 /// A later plan must cost less than this share of an earlier one.
 const CLEAR_GAIN: f64 = 0.95;
 /// Planning goes on while the count is likely to take this many times as long as the next round.
@@ -112,10 +117,13 @@ impl<'a> Race<'_, 'a> {
         per_incidence * self.problem.placements.total() as f64
     }
 
-    /// Lets the plain sweep go on until it has had `effort` in all, or has `most_states`.
+    /// Lets the plain sweep go on until it has had `effort` in all, or has `most_states`. A long one
+    /// also stops once it falls behind the pace that would finish in that time.
     fn sweep(&mut self, effort: f64, most_states: usize) -> Result<Option<Strategy<'a>>> {
         let Some(plain) = &mut self.plain else { return Ok(None) };
-        let counts = match plain.run(self.chooser.work, |it| it.spent < effort && it.peak < most_states) {
+        let head_start = (effort / STAKES).max(HEAD_START);
+        let keeps_pace = |it: &PlainSweep| it.spent < effort.min(head_start + effort * it.progress());
+        let counts = match plain.run(self.chooser.work, |it| keeps_pace(it) && it.peak < most_states) {
             Err(Error::Memory { .. })
                 if self.chooser.engine != Engine::Plain && !self.chooser.purpose.is_portable() =>
             {
@@ -126,6 +134,15 @@ impl<'a> Race<'_, 'a> {
         };
         let cost = plain.spent;
         Ok(counts.map(|counts| self.finished(counts, cost)))
+    }
+
+    /// Where the estimates have proved far too high, the plain sweep may be nearly done, whatever its
+    /// states. So it gets as much more `effort` as the planner is about to take.
+    fn keep_up(&mut self, effort: f64) -> Result<Option<Strategy<'a>>> {
+        let Some(plain) = self.plain.as_ref().filter(|_| self.trust < DOUBTFUL) else { return Ok(None) };
+        let strategy = self.sweep(plain.spent + effort.min(MOST_KEEPING_UP), LARGE)?;
+        self.measure_trust();
+        Ok(strategy)
     }
 
     fn finished(&self, counts: Counts, cost: f64) -> Strategy<'a> {
@@ -197,6 +214,10 @@ impl<'a> Race<'_, 'a> {
             return Ok(Strategy::Determinant(matrix.into()));
         }
         if let Some(packed) = packed {
+            // Limits on copies can leave the packed table nearly empty.
+            if let Some(strategy) = self.sweep(rival / STAKES, GROWN)? {
+                return Ok(strategy);
+            }
             (best, self.plain) = (packed, None);
         } else if let Some(strategy) = self.sweep(self.effort(costs::TREE_INCIDENCE).min(rival / STAKES), GROWN)? {
             return Ok(strategy);
@@ -212,6 +233,9 @@ impl<'a> Race<'_, 'a> {
             && best.as_packed().is_none()
             && deep_effort < self.likely_cost(&best).min(2e10) / STAKES
         {
+            if let Some(strategy) = self.keep_up(deep_effort / STAKES)? {
+                return Ok(strategy);
+            }
             let Some(alive) = problem.prune(Pruning::Deep) else { return Ok(Strategy::Zero(Proof::Forced)) };
             if 50 * alive.iter().filter(|&&alive| !alive).count() > alive.len() {
                 drop((best, self));
@@ -271,6 +295,9 @@ impl<'a> Race<'_, 'a> {
         if stakes < self.effort(costs::TREE_INCIDENCE) {
             return Ok(None);
         }
+        if let Some(strategy) = self.keep_up(self.effort(costs::TREE_INCIDENCE))? {
+            return Ok(Some(strategy));
+        }
         let has_rooms = chooser.engine == Engine::Auto;
         let Some(mut search) =
             TreeSearch::new(self.problem, has_rooms, chooser.is_check().into(), limbs, stakes / STAKES)
@@ -289,7 +316,7 @@ impl<'a> Race<'_, 'a> {
     }
 
     /// Refuses a plan that is hopeless by a wide margin, once the plain sweep has shown real growth.
-    fn judge(mut self, best: Plan, flat_states: Option<f64>) -> Result<Strategy<'a>> {
+    fn judge(mut self, mut best: Plan, flat_states: Option<f64>) -> Result<Strategy<'a>> {
         let (chooser, budget) = (self.chooser, self.chooser.work.budget);
         let (bias, margin) = flat_states
             .filter(|_| best.nodes.len() <= 3)
@@ -305,6 +332,7 @@ impl<'a> Race<'_, 'a> {
             let trust = if margin == FLAT_MARGIN && self.trust == 1.0 { 1.0 } else { self.trust * FAIR_POWER };
             refusal = (self.plain.is_some() && is_hopeless(trust)).then(|| budget.refusal(bytes(trust) as u64));
         }
+        best.scale_estimate(self.likely_cost(&best) / best.estimate.cost);
         Ok(chooser.planned(best, refusal))
     }
 }

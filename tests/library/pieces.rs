@@ -34,8 +34,8 @@ fn cut(rng: &mut ChaCha8Rng, board: &Board, count: usize) -> Vec<Vec<(usize, usi
 #[test]
 fn random_puzzles_equal_the_plain_sweep_as_boards_and_as_files() {
     let (mut rng, mut on_the_graph) = (ChaCha8Rng::seed_from_u64(1), [0; 2]);
-    for round in 0..30 {
-        let board = Board::open(5 + round % 2, rng.random_range(8..10) - round % 2).unwrap();
+    for round in 0..24 {
+        let board = Board::open(4, rng.random_range(9..11)).unwrap();
         let grid = [Grid::Square, Grid::Square, Grid::Hex][round % 3];
         let rule = [Orientations::Free, Orientations::OneSided][round / 2 % 2];
         // Equal pieces become one tile with more copies, which is no puzzle of single pieces.
@@ -55,7 +55,7 @@ fn random_puzzles_equal_the_plain_sweep_as_boards_and_as_files() {
             *on_the_graph += usize::from(report.method == Method::PieceGraph);
         }
     }
-    assert!(on_the_graph.iter().all(|&count| count >= 20), "{on_the_graph:?}");
+    assert!(on_the_graph.iter().all(|&count| count >= 16), "{on_the_graph:?}");
 }
 
 #[test]

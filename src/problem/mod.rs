@@ -167,6 +167,12 @@ impl Problem {
         self.items.iter().all(|item| item.is_cell && item.place[0] == self.items[0].place[0])
     }
 
+    /// Whether its items have, on average, over three quarters of the placements of one in the open.
+    pub fn is_mostly_open(&self) -> bool {
+        let most = self.covering.iter().map(<[u32]>::len).max().unwrap_or(0);
+        4 * self.covering.total() > 3 * most * self.covering.len()
+    }
+
     /// Whether `placements` holds every placement over `item`, so that nothing else can cover it.
     #[inline]
     pub fn is_closed(&self, item: u32, placements: &std::ops::Range<u32>) -> bool {

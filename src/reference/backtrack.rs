@@ -4,6 +4,7 @@ use crate::grid::{Point, Wrap, minus, plus};
 use crate::number::Counts;
 use crate::problem::{Puzzle, Symmetry};
 use dashu_int::UBig;
+use smallvec::{SmallVec, smallvec};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,11 +12,12 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Move {
     pub tile: Option<usize>,
     /// The cells on the endless grid, and their indices on the board.
-    pub points: Vec<Point>,
-    pub cells: Vec<usize>,
+    pub points: SmallVec<[Point; 4]>,
+    pub cells: SmallVec<[usize; 4]>,
 }
 
 /// The index of the free cell that `point` repeats.
+#[inline]
 pub fn index_of(puzzle: &Puzzle, point: Point) -> Option<usize> {
     let (row, column) = puzzle.board.cell_at(puzzle.wrap.fold(point, puzzle.board.extent())?.0);
     puzzle.board.is_free(row, column).then_some(row * puzzle.board.width() + column)
@@ -28,7 +30,7 @@ pub fn moves_over(puzzle: &Puzzle, point: Point, is_first: bool) -> Vec<Move> {
         let handles = if is_first && puzzle.wrap == Wrap::None { &shape.points()[..1] } else { shape.points() };
         for shift in handles.iter().map(|&handle| minus(point, handle)).filter(|&it| puzzle.grid().phase(it) == 0) {
             let points = shape.points().iter().map(|&cell| plus(cell, shift));
-            let Some(cells) = points.clone().map(|it| index_of(puzzle, it)).collect::<Option<Vec<_>>>() else {
+            let Some(cells) = points.clone().map(|it| index_of(puzzle, it)).collect::<Option<SmallVec<_>>>() else {
                 continue;
             };
             if puzzle.wrap == Wrap::None || BTreeSet::from_iter(&cells).len() == cells.len() {
@@ -38,7 +40,7 @@ pub fn moves_over(puzzle: &Puzzle, point: Point, is_first: bool) -> Vec<Move> {
     }
     let (row, column) = puzzle.board.cell_at(point);
     if puzzle.board.is_optional(row, column) {
-        moves.push(Move { tile: None, points: vec![point], cells: index_of(puzzle, point).into_iter().collect() });
+        moves.push(Move { tile: None, points: smallvec![point], cells: index_of(puzzle, point).into_iter().collect() });
     }
     moves
 }
@@ -46,11 +48,12 @@ pub fn moves_over(puzzle: &Puzzle, point: Point, is_first: bool) -> Vec<Move> {
 /// Passes `visit` every cover, and asks `go_on` before every move. Tells whether it finished.
 pub fn search(puzzle: &Puzzle, mut visit: impl FnMut(&[&Move]), mut go_on: impl FnMut() -> bool) -> bool {
     let (board, tiles) = (&puzzle.board, puzzle.tiles.tiles());
-    let cells =
-        Vec::from_iter(board.points().filter_map(|point| Some((point, index_of(puzzle, point)?, OnceCell::new()))));
+    let mut cells = Vec::with_capacity(board.area());
+    cells.extend(board.points().filter_map(|point| Some((point, index_of(puzzle, point)?, OnceCell::new()))));
     let (mut covered, mut used) = (vec![false; board.height() * board.width()], vec![0; tiles.len()]);
+    let most = Vec::from_iter(tiles.iter().map(|tile| tile.copies().max.unwrap_or(u64::MAX)));
     // An explicit stack, so that no board is too long: the moves made, and where each was chosen.
-    let (mut made, mut choices) = (Vec::<&Move>::new(), Vec::new());
+    let (mut made, mut choices) = (Vec::<&Move>::with_capacity(64), Vec::with_capacity(64));
     let (mut position, mut choice) = (0, 0);
     while go_on() {
         while cells.get(position).is_some_and(|&(_, index, _)| covered[index]) {
@@ -58,8 +61,9 @@ pub fn search(puzzle: &Puzzle, mut visit: impl FnMut(&[&Move]), mut go_on: impl 
         }
         if let Some((point, _, moves)) = cells.get(position) {
             let moves = moves.get_or_init(|| moves_over(puzzle, *point, true));
-            let is_left = |tile: usize| tiles[tile].copies().max.is_none_or(|max| used[tile] < max);
-            let fits = |it: &Move| it.cells.iter().all(|&cell| !covered[cell]) && it.tile.is_none_or(is_left);
+            // Reading all its cells is quicker than a branch for each.
+            let is_clear = |it: &Move| it.cells.iter().fold(true, |is_clear, &cell| is_clear & !covered[cell]);
+            let fits = |it: &Move| is_clear(it) && it.tile.is_none_or(|tile| used[tile] < most[tile]);
             if let Some(next) = (choice..moves.len()).find(|&next| fits(&moves[next])) {
                 moves[next].cells.iter().for_each(|&cell| covered[cell] = true);
                 moves[next].tile.inspect(|&tile| used[tile] += 1);

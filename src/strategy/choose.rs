@@ -20,7 +20,8 @@ use crate::work::{Lease, Work};
 use crate::{costs, reference};
 use std::borrow::Cow;
 
-/// Nanoseconds that a proof by colouring may take before a count that is dear, or is refused.
+/// The share of a count's cost that a proof by colouring may take first, and the most nanoseconds.
+const COLOURING_SHARE: f64 = 0.003;
 const THOROUGH_COLOURING: f64 = 2e8;
 /// The most nanoseconds for a colouring before the cost of the count is known.
 const FIRST_COLOURING: f64 = 1e7;
@@ -128,7 +129,8 @@ impl<'a> Chooser<'a> {
                 (self.engine == Engine::Auto && !self.is_check()).then(|| puzzle.colouring(effort)).flatten();
             colouring.map(|colouring| self.settled(Strategy::Zero(Proof::Colouring(colouring))))
         };
-        if let Some(choice) = colouring((effort / 4.0).min(FIRST_COLOURING)) {
+        let first = (effort / 4.0).min(FIRST_COLOURING);
+        if let Some(choice) = colouring(first) {
             return Ok(choice);
         }
         let choice = self.refuse_vast_opening(puzzle).and_then(|()| self.by_problem(puzzle, &symmetries));
@@ -137,7 +139,8 @@ impl<'a> Chooser<'a> {
             Err(Error::Memory { .. }) => f64::INFINITY,
             Err(_) => 0.0,
         };
-        (cost / 50.0 > effort).then(|| colouring((cost / 50.0).min(THOROUGH_COLOURING))).flatten().map_or(choice, Ok)
+        let thorough = (cost * COLOURING_SHARE).min(THOROUGH_COLOURING);
+        (thorough > 4.0 * first).then(|| colouring(thorough)).flatten().map_or(choice, Ok)
     }
 
     pub fn exact_cover(self, source: &ExactCover) -> Result<Choice<'a>> {

@@ -30,6 +30,8 @@ const HEAD_START: f64 = 5e6;
 const CLEAR_GAIN: f64 = 0.95;
 /// Planning goes on while the count is likely to take this many times as long as the next round.
 const STAKES: f64 = 8.0;
+/// The same for a first tree against the packed table on an open board, where it seldom wins.
+const LONG_SHOT_STAKES: f64 = 50.0;
 /// What a tree must gain over a sweep. Counters multiply the pairs of a join, which the estimate does not see.
 const TREE_HANDICAP: f64 = 1.5;
 const LIMITED_TREE_HANDICAP: f64 = 64.0;
@@ -292,7 +294,8 @@ impl<'a> Race<'_, 'a> {
         }
         let handicap = if self.problem.quota.is_empty() { TREE_HANDICAP } else { LIMITED_TREE_HANDICAP };
         let stakes = self.likely_cost(best);
-        if stakes < self.effort(costs::TREE_INCIDENCE) {
+        let is_long_shot = best.as_packed().is_some() && self.problem.is_mostly_open();
+        if stakes < self.effort(costs::TREE_INCIDENCE) * if is_long_shot { LONG_SHOT_STAKES } else { 1.0 } {
             return Ok(None);
         }
         if let Some(strategy) = self.keep_up(self.effort(costs::TREE_INCIDENCE))? {

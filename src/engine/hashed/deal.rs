@@ -19,18 +19,43 @@ pub struct Deal {
 }
 
 impl Deal {
-    /// The words of `key` that decide where it goes.
+    /// Its rule for keys of so many `words`, in a form that a loop can keep in registers.
     #[inline(always)]
-    pub fn words<'k>(&'k self, key: &'k [u64]) -> impl Iterator<Item = u64> + Clone + 'k {
-        let masked = key.iter().zip(&self.mask[..key.len()]).map(|(key, mask)| key & mask);
-        masked.enumerate().map(|(word, bits)| self.base.as_ref().map_or(bits, |base| base[word] - bits))
+    pub fn rule(&self, words: usize) -> Rule<'_> {
+        Rule { mask: &self.mask[..words], base: self.base.as_ref().map(|base| &base[..words]) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Rule<'d> {
+    mask: &'d [u64],
+    base: Option<&'d [u64]>,
+}
+
+impl Rule<'_> {
+    /// One of the words that decide where `key` goes.
+    #[inline(always)]
+    fn word(self, key: &[u64], word: usize) -> u64 {
+        let bits = key[word] & self.mask[word];
+        self.base.map_or(bits, |base| base[word] - bits)
+    }
+
+    #[inline(always)]
+    pub fn hash(self, key: &[u64]) -> u64 {
+        hash((0..self.mask.len()).map(|word| self.word(key, word)), 0)
+    }
+
+    /// Whether `key` has the deciding words that `other_key` has under the `other` rule.
+    #[inline(always)]
+    pub fn agrees(self, key: &[u64], other: Self, other_key: &[u64]) -> bool {
+        (0..self.mask.len()).all(|word| self.word(key, word) == other.word(other_key, word))
     }
 
     /// Which of `parts` takes `key`, at some `level` of dealing.
     #[inline(always)]
-    pub fn part(&self, key: &[u64], parts: usize, level: u64) -> usize {
+    pub fn part(self, key: &[u64], parts: usize, level: u64) -> usize {
         // A second round makes the parts independent of the hash used within them.
-        (((hash([hash(self.words(key), 0)], level) >> 32) * parts as u64) >> 32) as usize
+        (((hash([self.hash(key)], level) >> 32) * parts as u64) >> 32) as usize
     }
 }
 
@@ -108,6 +133,7 @@ impl<'a, 'd> Dealer<'a, 'd> {
     ) -> Result<()> {
         let (old, new) = (block.format.known::<KEY, LIMBS>(), self.deal.format.known::<KEY, LIMBS>());
         let (trays, filled, parts) = (&mut self.trays[..], &mut self.filled[..], self.writers.len());
+        let (rule, level, tray_words) = (self.deal.rule(new.key), self.level, self.tray_words);
         let mut wide_key: Key = smallvec::smallvec![0; new.key];
         for row in block.words.chunks_exact(old.stride()) {
             let mut short_key = [0; KEY];
@@ -116,8 +142,8 @@ impl<'a, 'd> Dealer<'a, 'd> {
                 Some(renaming) => renaming.apply(&row[..old.key], key),
                 None => key.copy_from_slice(&row[..old.key]),
             }
-            let part = self.deal.part(key, parts, self.level);
-            let (tray, filled) = (&mut trays[part * self.tray_words..][..self.tray_words], &mut filled[part]);
+            let part = rule.part(key, parts, level);
+            let (tray, filled) = (&mut trays[part * tray_words..][..tray_words], &mut filled[part]);
             let (new_key, count) = tray[*filled..*filled + new.stride()].split_at_mut(new.key);
             new_key.copy_from_slice(key);
             count[..old.limbs].copy_from_slice(&row[old.key..]);

@@ -6,7 +6,7 @@
 use super::deal::Deal;
 use super::layout::{Key, Layout, padded};
 use super::lookahead::Lookahead;
-use super::rows::{Block, Format, Writer, hash, next_index, same};
+use super::rows::{Block, Format, Writer, hash, next_index, same, specialised};
 use super::stride::PassMode;
 use super::{Sweeper, Table};
 use crate::error::Result;
@@ -152,28 +152,38 @@ impl<'a> Join<'a, '_> {
     }
 
     fn partners(&self, blocks: &[Block]) -> Result<Partners<'a>> {
-        let (format, deal) = (self.offered.format, &self.offered);
-        let rows: Vec<_> = blocks.iter().flat_map(|block| block.words.chunks_exact(format.stride())).collect();
-        let lease = self.sweeper.work.budget.lease((rows.len() * (8 * format.stride() + 44)) as u64)?;
-        let offer = |row: u32| deal.words(&rows[row as usize][..format.key]);
-        // Chains each group's rows, from its last back to its first.
-        let (mut groups, mut earlier) =
-            (HashTable::<[u32; 2]>::with_capacity(rows.len()), Vec::with_capacity(rows.len()));
-        for row in 0..next_index(rows.len())? {
-            let entry = groups.entry(
-                hash(offer(row), 0),
-                |&[last, _]| offer(last).eq(offer(row)),
-                |_| unreachable!("there is room"),
-            );
-            let [last, size] = entry.or_insert([row, 0]).into_mut();
-            earlier.push(std::mem::replace(last, row));
-            *size += 1;
+        specialised!(self.offered.format, self.group(blocks))
+    }
+
+    fn group<const KEY: usize, const LIMBS: usize>(&self, blocks: &[Block]) -> Result<Partners<'a>> {
+        let format = self.offered.format.known::<KEY, LIMBS>();
+        let (rule, stride, len) = (self.offered.rule(format.key), format.stride(), blocks.iter().map(Block::len).sum());
+        let lease = self.sweeper.work.budget.lease((len * (16 * stride + 28)) as u64)?;
+        let mut rows = Vec::with_capacity(len * stride);
+        blocks.iter().for_each(|block| rows.extend_from_slice(&block.words));
+        let row_at = |row: u32| &rows[row as usize * stride..][..stride];
+        // Chains each group's rows, from its last back to its first. Its range has its size already.
+        let (mut groups, mut earlier) = (HashTable::<[u32; 2]>::with_capacity(len), Vec::with_capacity(len));
+        for row in 0..next_index(len)? {
+            let hash = rule.hash(row_at(row));
+            if let Some([last, end]) = groups.find_mut(hash, |&[last, _]| rule.agrees(row_at(last), rule, row_at(row)))
+            {
+                earlier.push(*last);
+                (*last, *end) = (row, row + (*end - *last) + 1);
+            } else {
+                groups.insert_unique(hash, [row, row + 1], |_| unreachable!("there is room"));
+                earlier.push(row);
+            }
         }
-        let (mut words, mut filled) = (Vec::with_capacity(rows.len() * format.stride()), 0);
+        // At the root, each row is a group of its own, and so is in its place already.
+        if groups.len() == len {
+            return Ok(Partners { words: rows, groups, _lease: lease });
+        }
+        let (mut words, mut filled) = (Vec::with_capacity(rows.len()), 0);
         for group in &mut groups {
-            let [mut row, size] = *group;
+            let (mut row, size) = (group[0], group[1] - group[0]);
             for _ in 0..size {
-                words.extend(rows[row as usize].iter().copied());
+                words.extend_from_slice(row_at(row));
                 row = earlier[row as usize];
             }
             *group = [filled, filled + size];
@@ -208,15 +218,14 @@ impl<'a> Join<'a, '_> {
         let (right_stride, sum_limbs) = (words + right_limbs, self.sum_limbs());
         let (cells, bias, guards) = (&self.cells[..words], &self.bias[..words], &self.guards[..words]);
         let (mut joined, mut fitting) = (self.cells.clone(), Vec::new());
-        let joined = &mut joined[..words];
+        let (joined, wanted, offered) = (&mut joined[..words], self.wanted.rule(words), self.offered.rule(words));
         for row in rows.chunks_exact(words + left_limbs) {
             let (key, count) = row.split_at(words);
-            let partners = &partners[if partners.len() == 1 { 0 } else { self.wanted.part(key, partners.len(), 1) }];
-            let wanted = self.wanted.words(key);
+            let partners = &partners[if partners.len() == 1 { 0 } else { wanted.part(key, partners.len(), 1) }];
             let offers_it = |&[first, _]: &[u32; 2]| {
-                self.offered.words(&partners.words[first as usize * right_stride..][..words]).eq(wanted.clone())
+                wanted.agrees(key, offered, &partners.words[first as usize * right_stride..][..words])
             };
-            let Some(&[first, end]) = partners.groups.find(hash(wanted.clone(), 0), offers_it) else { continue };
+            let Some(&[first, end]) = partners.groups.find(wanted.hash(key), offers_it) else { continue };
             let group = &partners.words[first as usize * right_stride..end as usize * right_stride];
             // Sifting first, with no branch, keeps the costly loop predictable.
             fitting.resize(fitting.len().max((end - first) as usize + 1), 0);

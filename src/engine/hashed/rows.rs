@@ -45,10 +45,13 @@ pub(super) use specialised;
 /// Mixes the words of a key. Each `salt` gives an unrelated hash.
 #[inline(always)]
 pub fn hash(words: impl IntoIterator<Item = u64>, salt: u64) -> u64 {
-    words.into_iter().fold(salt.wrapping_mul(0xd6e8_feb8_6659_fd93), |state, word| {
+    // A loop, since `fold` is not sure to be inlined.
+    let mut state = salt.wrapping_mul(0xd6e8_feb8_6659_fd93);
+    for word in words {
         let product = u128::from(state ^ word) * 0x9e37_79b9_7f4a_7c15;
-        product as u64 ^ (product >> 64) as u64
-    })
+        state = product as u64 ^ (product >> 64) as u64;
+    }
+    state
 }
 
 /// The number of the next entry of a list that is indexed by 32 bits.

@@ -36,22 +36,27 @@ impl Addressing {
                 ranks.push(class.len() as u16);
                 class.push(mask);
             }
-            let lanes = classes.iter().map(Vec::len).max().unwrap_or(1).next_multiple_of(LINE / word_bytes);
-            Self { low_bits, high_bits: slots - low_bits, unit, word_bytes, lanes, classes, ranks }
+            Self { low_bits, high_bits: slots - low_bits, unit, word_bytes, lanes: 0, classes, ranks }
+                .with_word_bytes(word_bytes)
         };
         let mut candidates = (1..=((slots - 3) / 2).min(MAX_LOW_BITS - word_bytes / 8)).rev().map(with_low_bits);
         candidates.find(|addressing| addressing.row_bytes() <= max_row_bytes).expect("one low bit fits a line")
+    }
+
+    /// The same rows and ranks, in words of another size.
+    pub fn with_word_bytes(&self, word_bytes: usize) -> Self {
+        let ranks = self.classes.iter().map(Vec::len).max().unwrap_or(1);
+        Self { word_bytes, lanes: ranks.next_multiple_of(LINE / word_bytes), ..self.clone() }
     }
 
     pub fn row_bytes(&self) -> usize {
         self.lanes * self.word_bytes
     }
 
-    /// The word at which a row starts. It is additive over disjoint bits. The small extra terms
-    /// keep rows that differ in far bits out of each other's cache sets.
+    /// The word at which a row starts.
     #[inline(always)]
     pub fn offset(&self, high: u64) -> usize {
-        (high + (high >> 7) + (high >> 14) + (high >> 21)) as usize * self.lanes
+        row_number(high) * self.lanes
     }
 
     /// The bytes of one plane; `u64::MAX` stands for more.
@@ -59,8 +64,7 @@ impl Addressing {
         if self.high_bits > 48 {
             return u64::MAX;
         }
-        let rows = 1u64 << self.high_bits;
-        (rows + (rows >> 7) + (rows >> 14) + (rows >> 21)) * self.row_bytes() as u64
+        row_number(1 << self.high_bits) as u64 * self.row_bytes() as u64
     }
 
     /// The memory that one plane takes. A large one is whole huge pages, which the kernel aligns.
@@ -74,6 +78,13 @@ impl Addressing {
     pub fn rest_class(&self, total: usize, known: u64) -> usize {
         (total + 64 * self.unit - known.count_ones() as usize) % self.unit
     }
+}
+
+/// Where a row lies. It is additive over disjoint bits. The small extra terms keep rows that differ in
+/// far bits out of each other's cache sets.
+#[inline(always)]
+pub fn row_number(high: u64) -> usize {
+    (high + (high >> 7) + (high >> 14) + (high >> 21)) as usize
 }
 
 /// Every subset of the bits of `mask`, in rising order.

@@ -127,12 +127,13 @@ impl Slab<'_> {
         self.coming.cast::<W>().wrapping_add(self.planes.addressing.offset(self.coming_row))
     }
 
-    pub fn run(&mut self, level: Level, limbs: Range<usize>, operation: &Operation) {
+    /// Runs `operation` on the rows that have the bits `base`.
+    pub fn run(&mut self, level: Level, limbs: Range<usize>, operation: &Operation, base: u64) {
         // The rows of an operation are then distinct rows of this slab.
-        let all = operation.bits.iter().fold(operation.others, |all, bit| all | bit);
-        assert!(
-            all & !self.bits == 0 && all.count_ones() == operation.others.count_ones() + operation.bits.len() as u32
-        );
+        let all = operation.mask() | operation.others;
+        assert!((all | base) & !self.bits == 0 && all & base == 0);
+        assert_eq!(all.count_ones(), operation.others.count_ones() + operation.bits.len() as u32);
+        self.outer ^= base;
         with_word!(self.planes.addressing.word_bytes, W => match &operation.action {
             Action::Exchange(class) => dispatch!(level, simd => self.exchange::<W, _>(simd, limbs, operation, *class)),
             Action::Gates(gates) => match gates[..] {
@@ -141,7 +142,8 @@ impl Slab<'_> {
                 [first, second] => self.choose_kernel::<W, 2, 16>(level, limbs, operation, [first, second]),
                 _ => unreachable!("the schedule fuses no more gates"),
             },
-        })
+        });
+        self.outer ^= base;
     }
 
     /// Runs the kernel with the fewest shapes and masks that can take `gates`.
@@ -308,12 +310,21 @@ impl Slab<'_> {
 
     /// Carries between the planes, so that all but the top one have `bits` bits, and returns the
     /// union of the top limbs. With `fold`, the limbs of 2^(bits × planes) modulo some number, the
-    /// top plane's overflow is folded back in.
+    /// top plane's overflow is folded back in. With a `crown`, it goes there, and the union is the crown's.
     #[inline(always)]
-    pub fn carry<S: Simd>(&mut self, simd: S, degree: usize, live: u64, bits: u32, fold: Option<&[u64]>) -> u64 {
+    pub fn carry<S: Simd>(
+        &mut self,
+        simd: S,
+        degree: usize,
+        live: u64,
+        bits: u32,
+        fold: Option<&[u64]>,
+        mut crown: Option<&mut Slab>,
+    ) -> u64 {
         assert_eq!(self.planes.addressing.word_bytes, 8);
         let (top, mask, zero) = (self.planes.limbs - 1, (1u64 << bits) - 1, S::u64s::splat(simd, 0));
         let (mut union, mut carries) = (zero, vec![zero; self.planes.addressing.lanes / S::u64s::LEN]);
+        let mut crown_union = 0;
         for inner in subsets(self.bits & live) {
             let highest = self.row::<u64>(degree, top, inner);
             // A row at a time, since the same lane of many planes falls into one cache set.
@@ -343,8 +354,23 @@ impl Slab<'_> {
                 // SAFETY: this is the place that was just read.
                 unsafe { store::<u64, S>(highest.add(lane), limb) };
             }
+            if let Some(crown) = &mut crown {
+                for (limb, above) in self.words::<u64>(top, inner).iter_mut().zip(crown.words::<u32>(0, inner)) {
+                    *above += (*limb >> bits) as u32;
+                    *limb &= mask;
+                    crown_union |= *above;
+                }
+            }
         }
-        union.as_slice().iter().fold(0, |union, lane| union | lane)
+        if crown.is_some() { crown_union.into() } else { union.as_slice().iter().fold(0, |union, lane| union | lane) }
+    }
+
+    /// One row of degree 0.
+    #[inline(always)]
+    fn words<W: Word>(&mut self, limb: usize, inner: u64) -> &mut [W] {
+        assert!(inner & !self.bits == 0 && size_of::<W>() == self.planes.addressing.word_bytes);
+        // SAFETY: it is a row of this slab, which is borrowed for as long.
+        unsafe { std::slice::from_raw_parts_mut(self.row(0, limb, inner), self.planes.addressing.lanes) }
     }
 }
 

@@ -1,15 +1,23 @@
 //! Meets in the middle: the sum of `forward[a] × backward[b]` over the pairs of states that, with
 //! some of the placements on the very centre, cover each cell once.
 
-use super::addressing::subsets;
+use super::addressing::{row_number, subsets};
+use super::plane::Plane;
 use super::table::Table;
 use super::word::{Word, with_word};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::number::{Counts, limbs};
 use crate::plan::Blocks;
 use crate::work::Work;
 use dashu_int::UBig;
 use std::cmp::Ordering;
+
+/// Where an entry lies in any plane.
+#[derive(Clone, Copy)]
+struct Place {
+    row: u32,
+    lane: u32,
+}
 
 /// How a forward state fixes its partner, for one choice of middle placements.
 #[derive(Default)]
@@ -81,7 +89,7 @@ pub fn meet(blocks: &Blocks, middle: &[(usize, u8)], forward: &Table, backward: 
             let partners =
                 Vec::from_iter((0..backward.degrees()).filter(|theirs| blocks.allows_degree(ours + theirs + degree)));
             if !partners.is_empty() {
-                let products = with_word!(forward.addressing.word_bytes, W => dot::<W>(&pairing, forward, ours, backward, &partners, work))?;
+                let products = dot(&pairing, forward, ours, backward, &partners, work)?;
                 partners.iter().zip(products).for_each(|(theirs, product)| counts.add(ours + theirs + degree, product));
             }
         }
@@ -99,7 +107,7 @@ pub fn meet(blocks: &Blocks, middle: &[(usize, u8)], forward: &Table, backward: 
 ///
 /// A mutual pairing meets each pair both ways round, and for every sum of degrees. So it takes half
 /// of the settings, twice.
-fn dot<W: Word>(
+fn dot(
     pairing: &Pairing,
     forward: &Table,
     degree: usize,
@@ -109,7 +117,10 @@ fn dot<W: Word>(
 ) -> Result<Vec<UBig>> {
     let (addressing, low_bits) = (&forward.addressing, forward.addressing.low_bits);
     let low_mask = (1u64 << low_bits) - 1;
-    // For each class, the lanes that take part: what each takes off the partner's offset and low bits.
+    if addressing.high_bits > 31 {
+        return Err(Error::Limit("a packed table has 2^32 rows or more".into()));
+    }
+    // For each class, the lanes that take part: what each takes off the partner's row and low bits.
     let lanes_of = |class: &Vec<u16>| -> Vec<_> {
         let lanes = class
             .iter()
@@ -117,9 +128,7 @@ fn dot<W: Word>(
             .enumerate()
             .filter(|(_, low)| low & !pairing.free == pairing.required & low_mask);
         lanes
-            .map(|(lane, low)| {
-                (lane, addressing.offset(pairing.cleared(low) >> low_bits), pairing.cleared(low) & low_mask)
-            })
+            .map(|(lane, low)| (lane, row_number(pairing.cleared(low) >> low_bits), pairing.cleared(low) & low_mask))
             .collect()
     };
     let lanes: Vec<_> = addressing.classes.iter().map(lanes_of).collect();
@@ -130,8 +139,8 @@ fn dot<W: Word>(
         .filter(|(_, theirs)| theirs & low_mask != 0)
         .fold(0, |inner, (ours, _)| inner | ours >> low_bits);
     let inner_rows: Vec<_> = subsets(inner).map(|high| (high, pairing.cleared(high << low_bits))).collect();
-    let ours = Vec::from_iter(forward.limbs::<W>(degree));
-    let sum_limbs = ours.len() + backward.limbs::<W>(0).count();
+    let ours = Vec::from_iter(forward.limbs(degree));
+    let sum_limbs = ours.len() + backward.limbs(0).count();
     let start = || (vec![[0u64; 3]; partners.len() * sum_limbs], Vec::new());
     let is_shared = addressing.plane_bytes() > 1 << 18;
     let outer_bits = pairing.free >> low_bits & !inner;
@@ -146,20 +155,23 @@ fn dot<W: Word>(
         words.clear();
         for &(high, cleared) in &inner_rows {
             let (high, partner) = (pairing.required >> low_bits | outer | high, outer_partner ^ cleared);
-            let (row, partner_row) = (addressing.offset(high), addressing.offset(partner >> low_bits));
+            let (row, partner_row) = (row_number(high), row_number(partner >> low_bits));
             words.extend(lanes[addressing.rest_class(forward.class(degree), high)].iter().map(
                 |&(lane, rows_back, low)| {
-                    (
-                        row + lane,
-                        partner_row - rows_back + usize::from(addressing.ranks[(partner & low_mask ^ low) as usize]),
-                    )
+                    let partner_lane = addressing.ranks[(partner & low_mask ^ low) as usize];
+                    [
+                        Place { row: row as u32, lane: lane as u32 },
+                        Place { row: (partner_row - rows_back) as u32, lane: partner_lane.into() },
+                    ]
                 },
             ));
         }
         for (&partner, sums) in partners.iter().zip(sums.chunks_mut(sum_limbs)) {
-            for (j, theirs) in backward.limbs::<W>(partner).enumerate() {
+            for (j, theirs) in backward.limbs(partner).enumerate() {
                 for (i, ours) in ours.iter().enumerate() {
-                    let sum = sum_of_products(words, ours, theirs);
+                    let sum = with_word!(ours.word_bytes, A => {
+                        with_word!(theirs.word_bytes, B => sum_of_products::<A, B>(words, ours, theirs))
+                    });
                     (0..times).for_each(|_| _ = limbs::add(&mut sums[i + j], &sum, None));
                 }
             }
@@ -174,11 +186,14 @@ fn dot<W: Word>(
         .collect())
 }
 
-fn sum_of_products<W: Word>(words: &[(usize, usize)], ours: &[W], theirs: &[W]) -> [u64; 3] {
+fn sum_of_products<A: Word, B: Word>(pairs: &[[Place; 2]], ours: &Plane, theirs: &Plane) -> [u64; 3] {
     let (mut sum, mut overflows) = (0u128, 0);
-    for &(word, partner_word) in words {
+    let (our_words, their_words) = (ours.words::<A>(), theirs.words::<B>());
+    for &[place, partner] in pairs {
+        let a = our_words[place.row as usize * ours.lanes + place.lane as usize].into();
+        let b = their_words[partner.row as usize * theirs.lanes + partner.lane as usize].into();
         let overflow;
-        (sum, overflow) = sum.overflowing_add(u128::from(ours[word].into()) * u128::from(theirs[partner_word].into()));
+        (sum, overflow) = sum.overflowing_add(u128::from(a) * u128::from(b));
         overflows += u64::from(overflow);
     }
     [sum as u64, (sum >> 64) as u64, overflows]

@@ -1,9 +1,11 @@
 //! The packed table: an array with an entry for every state, for tiles that fit 2×2.
 
 mod addressing;
+mod job;
 #[allow(unsafe_code)]
 mod kernel;
 mod middle;
+mod plane;
 mod schedule;
 mod table;
 mod word;

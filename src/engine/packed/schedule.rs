@@ -13,6 +13,8 @@ use std::ops::Range;
 pub const SPARE_BITS: u32 = 8;
 /// How many gates run together in registers. Three need 32 vectors, and spill.
 const MAX_FUSED: usize = 2;
+/// The bits of a round. The rows of six take 45 kB.
+const ROUND_BITS: u32 = 6;
 
 /// One sweep over a slab. It visits the rows that `bits` pick out, for each subset of `others`.
 pub struct Operation {
@@ -22,6 +24,10 @@ pub struct Operation {
 }
 
 impl Operation {
+    pub fn mask(&self) -> u64 {
+        self.bits.iter().fold(0, |mask, bit| mask | bit)
+    }
+
     /// Each of `planes` with each subset of `others`.
     #[inline(always)]
     pub fn row_sets(&self, planes: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
@@ -35,9 +41,16 @@ pub enum Action {
     Exchange(usize),
 }
 
+/// Operations that all run on a few rows while those are in the nearest cache, for each subset of `others`.
+pub struct Round {
+    pub operations: Range<usize>,
+    pub others: u64,
+}
+
 /// Operations that touch only the high bits in `slab`.
 pub struct Lap {
     pub operations: Vec<Operation>,
+    pub rounds: Vec<Round>,
     pub slab: u64,
     /// The high bits that may be set at some time during the lap.
     pub live: u64,
@@ -82,7 +95,14 @@ impl Schedule {
     /// Schedules as many of `gates` as fit a slab of `slab_bits` high bits and the spare bits.
     pub fn next_lap(&mut self, addressing: &Addressing, gates: &[Gate], slab_bits: u32, may_fuse: bool) -> Lap {
         let (slots, low) = (self.bits.len(), addressing.low_bits);
-        let mut lap = Lap { operations: Vec::new(), slab: 0, live: self.live_bits() >> low, gates: 0, growth: 1 };
+        let mut lap = Lap {
+            operations: Vec::new(),
+            rounds: Vec::new(),
+            slab: 0,
+            live: self.live_bits() >> low,
+            gates: 0,
+            growth: 1,
+        };
         let mut growth = Growth::new(slots);
         while let Some(&gate) = gates.get(lap.gates) {
             let (left, live) = (self.position + slots - 1, self.live_bits() >> low);
@@ -109,8 +129,9 @@ impl Schedule {
             lap.live |= self.live_bits() >> low;
         }
         for operation in &mut lap.operations {
-            operation.others &= operation.bits.iter().fold(lap.slab, |others, bit| others & !bit);
+            operation.others &= lap.slab & !operation.mask();
         }
+        lap.cut_into_rounds();
         lap
     }
 
@@ -127,6 +148,24 @@ impl Schedule {
 }
 
 impl Lap {
+    /// Cuts the operations into rounds, each as long as its bits allow.
+    fn cut_into_rounds(&mut self) {
+        let mut first = 0;
+        while first < self.operations.len() {
+            let (mut bits, mut end) = (self.operations[first].mask(), first + 1);
+            while let Some(next) = self.operations.get(end).filter(|it| (bits | it.mask()).count_ones() <= ROUND_BITS) {
+                (bits, end) = (bits | next.mask(), end + 1);
+            }
+            let mut others = 0;
+            for operation in self.operations[first..end].iter_mut().filter(|_| end > first + 1) {
+                others |= operation.others & !bits;
+                operation.others &= bits;
+            }
+            self.rounds.push(Round { operations: first..end, others });
+            first = end;
+        }
+    }
+
     fn push_gate(&mut self, gate: Gate, bits: SmallVec<[u64; 9]>, live: u64, may_fuse: bool) {
         self.gates += 1;
         match self.operations.last_mut() {

@@ -2,46 +2,31 @@
 //!
 //! Between laps a limb is below 1.5 × 2^B, with B ≤ 55, and a lap multiplies it by 2^8 at most,
 //! so no word overflows. A top limb that has outgrown B bits is dealt with as the next lap starts.
+//! An exact count that is nearly done gets a *crown* for its last bits: a top plane of 32-bit words.
 //! A modulus of up to 31 or 15 bits gets one plane of narrow words instead, which are always reduced.
 
-use super::addressing::{Addressing, HUGE_PAGE, next_subset, subsets};
-use super::kernel::{Planes, Slab};
-use super::schedule::{Lap, SPARE_BITS, Schedule};
+use super::addressing::{Addressing, row_number};
+use super::job::Job;
+use super::kernel::Planes;
+use super::plane::Plane;
+use super::schedule::{SPARE_BITS, Schedule};
 use super::word::with_word;
 use crate::engine::Tuning;
 use crate::error::Result;
 use crate::number::Modulus;
 use crate::plan::{Blocks, Gate};
-use crate::work::{Lease, Work};
+use crate::work::Work;
 use dashu_int::UBig;
-use fearless_simd::{Level, dispatch};
-use memmap2::MmapMut;
 use std::num::NonZeroU64;
 
+/// The bits of a crown's limb between laps.
+const CROWN_BITS: u32 = 31 - SPARE_BITS;
 /// Smaller tables are not worth waking other threads for.
 const SHARED_BYTES: u64 = 256 << 10;
 /// Slabs shrink to keep this many degrees in the cache together.
 const MOST_CACHED_DEGREES: usize = 16;
 /// Small slabs run on several planes at once, up to this size, to spread the cost of setting up.
 const BATCH_BYTES: usize = 32 << 10;
-
-struct Plane<'a> {
-    memory: MmapMut,
-    _lease: Lease<'a>,
-}
-
-impl<'a> Plane<'a> {
-    fn zeroed(addressing: &Addressing, work: &Work<'a>) -> Result<Self> {
-        let length = addressing.mapped_bytes();
-        let lease = work.budget.lease(length)?;
-        let memory = usize::try_from(length).ok().and_then(|length| MmapMut::map_anon(length).ok());
-        let memory = memory.ok_or_else(|| work.budget.refusal(work.budget.used()))?;
-        // This is only advice: without huge pages the table is slower, but as right.
-        #[cfg(target_os = "linux")]
-        memory.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self { memory, _lease: lease })
-    }
-}
 
 /// Where a table for counts modulo `modulus` keeps its entries.
 pub fn addressing(blocks: &Blocks, modulus: Modulus, tuning: Tuning) -> Addressing {
@@ -63,6 +48,7 @@ pub struct Table<'a> {
     fold: Vec<u64>,
     /// The limbs of each degree, lowest first.
     planes: Vec<Vec<Plane<'a>>>,
+    crown: Option<Plane<'a>>,
     max_degree: usize,
     counted_area: usize,
     /// No limb of a top plane is larger.
@@ -78,25 +64,30 @@ impl<'a> Table<'a> {
         with_word!(addressing.word_bytes, W => bytemuck::cast_slice_mut::<_, W>(&mut plane.memory)[0] = 1);
         let fold = modulus.map_or(Vec::new(), |modulus| foldable_power(modulus, tuning.limb_bits));
         let (schedule, planes) = (Schedule::new(&addressing), vec![vec![plane]]);
-        Ok(Self { schedule, addressing, tuning, modulus, fold, planes, max_degree, counted_area, top: 1, work })
+        Ok(Self {
+            schedule,
+            addressing,
+            tuning,
+            modulus,
+            fold,
+            planes,
+            crown: None,
+            max_degree,
+            counted_area,
+            top: 1,
+            work,
+        })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let copy = |original: &Plane| {
-            let mut plane = Plane::zeroed(&self.addressing, self.work)?;
-            let pieces = plane.memory.chunks_mut(HUGE_PAGE as usize).zip(original.memory.chunks(HUGE_PAGE as usize));
-            self.work.pool.map(true, pieces, |(copy, original)| {
-                copy.copy_from_slice(original);
-                Ok(())
-            })?;
-            Ok(plane)
-        };
+        let copy = |plane: &Plane<'a>| plane.copy(&self.addressing.with_word_bytes(plane.word_bytes), self.work);
         let planes = self.planes.iter().map(|limbs| limbs.iter().map(copy).collect()).collect::<Result<_>>()?;
         Ok(Self {
             addressing: self.addressing.clone(),
             schedule: self.schedule.clone(),
             fold: self.fold.clone(),
             planes,
+            crown: self.crown.as_ref().map(copy).transpose()?,
             ..*self
         })
     }
@@ -110,9 +101,9 @@ impl<'a> Table<'a> {
         self.schedule.class + degree * self.counted_area
     }
 
-    /// The words of each plane of a degree, lowest limb first.
-    pub fn limbs<W: bytemuck::Pod>(&self, degree: usize) -> impl DoubleEndedIterator<Item = &[W]> {
-        self.planes[degree].iter().map(|plane| bytemuck::cast_slice(&plane.memory))
+    /// The planes of a degree, lowest limb first.
+    pub(super) fn limbs(&self, degree: usize) -> impl DoubleEndedIterator<Item = &Plane<'a>> {
+        self.planes[degree].iter().chain(&self.crown)
     }
 
     /// The entry of the state of a degree that covers the positions where `is_covered`.
@@ -125,11 +116,10 @@ impl<'a> Table<'a> {
         if self.addressing.rest_class(self.class(degree), state) != 0 {
             return UBig::ZERO;
         }
-        let word = self.addressing.offset(state >> low_bits)
-            + usize::from(self.addressing.ranks[(state & ((1 << low_bits) - 1)) as usize]);
-        with_word!(self.addressing.word_bytes, W => {
-            self.limbs::<W>(degree).rfold(UBig::ZERO, |value, plane| (value << self.tuning.limb_bits as usize) + plane[word])
-        })
+        let (row, lane) =
+            (row_number(state >> low_bits), self.addressing.ranks[(state & ((1 << low_bits) - 1)) as usize]);
+        let limbs = self.limbs(degree).map(|plane| plane.word(row, lane.into()));
+        limbs.rfold(UBig::ZERO, |value, limb| (value << self.tuning.limb_bits as usize) + limb)
     }
 
     /// Runs `gates`, and reports `cost` as it goes.
@@ -141,6 +131,16 @@ impl<'a> Table<'a> {
             rest = &rest[done..];
         }
         Ok(())
+    }
+
+    /// Whether a crown is likely to hold what so many more `gates` add to the counts.
+    fn suits_a_crown(&self, gates: usize) -> bool {
+        let bits = self.planes[0].len() * self.tuning.limb_bits as usize;
+        let is_large = self.addressing.low_bits + self.addressing.high_bits >= self.tuning.narrow_slots;
+        is_large
+            && self.modulus.is_none()
+            && self.max_degree == 0
+            && bits * gates <= CROWN_BITS as usize * self.schedule.position
     }
 
     /// Adds the planes that the gates scheduled so far can reach.
@@ -160,12 +160,15 @@ impl<'a> Table<'a> {
     ///
     /// ```text
     /// choose the high bits of a slab, and the gates that touch no others
-    /// if the top limb is full, add a plane
+    /// if the top limb is full, widen the crown or add a plane
     /// for each slab, on any thread:
     ///     carry into the new plane; run the gates on each limb; carry
     /// ```
     fn lap(&mut self, gates: &[Gate]) -> Result<usize> {
         let (limb_bits, has_limbs) = (self.tuning.limb_bits, self.addressing.word_bytes == 8);
+        if let Some(crown) = self.crown.take_if(|_| self.top >> CROWN_BITS.min(limb_bits) != 0) {
+            self.planes[0].push(crown.copy(&self.addressing, self.work)?);
+        }
         let is_top_full = has_limbs && self.top >> limb_bits != 0 && self.planes[0].len() != self.fold.len();
         let degrees = self.planes.len();
         let is_shared = self.addressing.plane_bytes() * (degrees * self.planes[0].len().isqrt()) as u64 >= SHARED_BYTES;
@@ -174,73 +177,37 @@ impl<'a> Table<'a> {
         let spare = if is_shared { self.work.pool.size().next_power_of_two().ilog2() + 1 } else { 0 };
         let slab_bits = rows.ilog2().min((self.addressing.high_bits as u32).saturating_sub(spare));
         let lap = self.schedule.next_lap(&self.addressing, gates, slab_bits, self.max_degree == 0);
-        self.make_room(is_top_full)?;
+        let narrow = (self.crown.is_some() || (is_top_full && self.suits_a_crown(gates.len())))
+            .then(|| self.addressing.with_word_bytes(4));
+        if let Some(narrow) = narrow.as_ref().filter(|_| is_top_full) {
+            self.crown = Some(Plane::zeroed(narrow, self.work)?);
+        }
+        self.make_room(is_top_full && narrow.is_none())?;
 
         // While one plane surely has room, there is nothing to carry or to measure.
         let (limbs, bound) = (self.planes[0].len(), self.top.saturating_mul(lap.growth));
-        let carries = has_limbs && (limbs > 1 || bound >> limb_bits != 0);
+        let carries = has_limbs && (limbs > 1 || narrow.is_some() || bound >> limb_bits != 0);
         let fold = (limbs == self.fold.len()).then_some(&self.fold[..]);
         let limbs_at_once = ((BATCH_BYTES / self.addressing.row_bytes()) >> lap.slab.count_ones()).max(1);
         let memory = self.planes.iter_mut().flatten().map(|plane| &mut plane.memory[..]);
         let planes = Planes::new(memory, limbs, &self.addressing, self.modulus.map_or(0, u64::from), self.counted_area);
-        let job =
-            Job { lap: &lap, planes: &planes, has_new_limb: is_top_full, limbs_at_once, limb_bits, fold, carries };
-        let top = job.run_all(self.tuning.level, is_shared, spare, self.work)?;
+        let crown = self.crown.as_mut().zip(narrow.as_ref());
+        let crown = crown.map(|(crown, narrow)| Planes::new([&mut crown.memory[..]].into_iter(), 1, narrow, 0, 0));
+        let (crown, level) = (crown.as_ref(), self.tuning.level);
+        let job = Job {
+            lap: &lap,
+            planes: &planes,
+            crown,
+            has_new_limb: is_top_full,
+            limbs_at_once,
+            limb_bits,
+            fold,
+            carries,
+            level,
+        };
+        let top = job.run_all(is_shared, spare, self.work)?;
         self.top = if carries { top } else { bound };
         Ok(lap.gates)
-    }
-}
-
-/// What a lap does to each slab.
-struct Job<'a> {
-    lap: &'a Lap,
-    planes: &'a Planes<'a>,
-    has_new_limb: bool,
-    limbs_at_once: usize,
-    limb_bits: u32,
-    fold: Option<&'a [u64]>,
-    carries: bool,
-}
-
-impl Job<'_> {
-    /// Returns the union of the top limbs, if it carried. There are 2^`spare` slabs for the threads to share.
-    fn run_all(&self, level: Level, is_shared: bool, spare: u32, work: &Work) -> Result<u64> {
-        // A thread takes a run of slabs, so that it knows which to fetch next.
-        let outer_bits = self.lap.live & !self.lap.slab;
-        let run_bit_count = outer_bits.count_ones().saturating_sub(spare + 3).min(5);
-        let run_bits = outer_bits ^ (0..run_bit_count).fold(outer_bits, |rest, _| rest & (rest - 1));
-        // Runs in work at once must lie far apart, or their threads prefetch each other's rows.
-        let runs = subsets((outer_bits ^ run_bits).reverse_bits()).map(u64::reverse_bits);
-        let run_slabs = |top: &mut u64, run: u64| {
-            for place in subsets(run_bits) {
-                #[allow(unsafe_code)]
-                // SAFETY: each subset comes once, and slabs with different outer bits share no row.
-                let mut slab = unsafe { self.planes.slab(run | place, self.lap.slab) };
-                *top |= self.run(level, &mut slab, run | next_subset(place, run_bits));
-            }
-            work.advance(0.0)
-        };
-        Ok(work.pool.share(is_shared, runs, || 1, run_slabs)?.into_iter().fold(1, |all, top| all | top))
-    }
-
-    fn run(&self, level: Level, slab: &mut Slab, next_outer: u64) -> u64 {
-        let carry = |slab: &mut Slab, fold| {
-            let of_degree =
-                |degree| dispatch!(level, simd => slab.carry(simd, degree, self.lap.live, self.limb_bits, fold));
-            (0..self.planes.degrees()).map(of_degree).fold(0, |all, top| all | top)
-        };
-        if self.has_new_limb {
-            carry(slab, None);
-        }
-        let limbs = self.planes.limbs;
-        for first in (0..limbs).step_by(self.limbs_at_once) {
-            let end = limbs.min(first + self.limbs_at_once);
-            slab.fetch_ahead(end % limbs, (end == limbs).then_some(next_outer));
-            for operation in &self.lap.operations {
-                slab.run(level, first..end, operation);
-            }
-        }
-        if self.carries { carry(slab, self.fold) } else { 0 }
     }
 }
 

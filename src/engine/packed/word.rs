@@ -3,12 +3,17 @@
 use crate::engine::gate::Algebra;
 use fearless_simd::{SimdIntElement, prelude::*};
 
-/// A limb of 64 bits, whose carries wait; or a residue of 16 or 32, which is reduced at each sum.
+/// A limb of 64 bits, whose carries wait; or a word of 16 or 32, which is reduced at each sum unless
+/// its modulus is 0.
 pub trait Word: SimdIntElement + bytemuck::Pod + Into<u64> + Sync {
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
     const IS_RESIDUE: bool = size_of::<Self>() < 8;
 
     fn truncate(value: u64) -> Self;
+}
+
+pub fn widen(word: impl Word) -> u64 {
+    word.into()
 }
 
 macro_rules! word {

@@ -111,9 +111,9 @@ impl Board {
         self.extent()[usize::from(self.layers.is_none())..].to_vec()
     }
 
+    #[inline]
     pub(crate) fn extent(&self) -> Extent {
-        let layers = self.layers.unwrap_or(1);
-        [layers, self.height / layers, self.width]
+        self.layers.map_or([1, self.height, self.width], |layers| [layers, self.height / layers, self.width])
     }
 
     /// The number of rows, in all layers together.
@@ -154,19 +154,20 @@ impl Board {
         self.cells().map(move |cell| point_at(cell, extent))
     }
 
+    #[inline]
     pub(crate) fn cell_at(&self, point: Point) -> Cell {
         cell_at(point, self.extent())
     }
 
     /// Whether the cell is free. Cells outside the board are not.
+    #[inline]
     pub fn is_free(&self, row: usize, column: usize) -> bool {
         row < self.height && column < self.width && self.free.get(row * self.width + column)
     }
 
     /// The free cells, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        let all = (0..self.height).flat_map(|row| (0..self.width).map(move |column| (row, column)));
-        all.filter(|&(row, column)| self.is_free(row, column))
+        self.free.ones().map(|index| (index / self.width, index % self.width))
     }
 
     /// The free cells of a row, column 0 in the lowest bit. The width must be 1 to 64.

@@ -2,6 +2,7 @@
 
 use crate::cli::console::Console;
 use crate::cli::failure::Outcome;
+use crate::cli::input::Input;
 use crate::cli::long::LongOptions;
 use crate::cli::values::{self, between};
 use crate::{Counter, Engine, Grid, Orientations, TileSet, Wrap};
@@ -79,6 +80,23 @@ impl ResourceOptions {
             counter = counter.memory(memory);
         }
         counter
+    }
+}
+
+/// The boards, their rules and the resources, for the commands that do not count.
+#[derive(Args)]
+pub struct BoardOptions {
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub rules: RuleOptions,
+    #[command(flatten)]
+    resources: ResourceOptions,
+}
+
+impl BoardOptions {
+    pub fn counter(&self, console: &Arc<Console>) -> Outcome<Counter> {
+        Ok(self.resources.apply(self.rules.counter()?, console))
     }
 }
 

@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::counter::Counter;
 use crate::error::Result;
 use crate::number::Count;
-use crate::strategy::{Chooser, Explanation, Method, Strategy};
+use crate::strategy::{Chooser, Explanation, Method, Purpose, Strategy};
 use crate::work::Work;
 use std::sync::LazyLock;
 
@@ -123,7 +123,11 @@ impl Counter {
         let work = self.work(1);
         let choice = subject.choose(Chooser::new(&self.options, &work))?;
         let (strategy, modulus, mut units) = (&choice.strategy, self.options.modulus, Vec::new());
-        strategy.split(modulus, strategy.cost(), &mut units, &work)?;
+        // What this machine refuses, the parts of a larger one may hold.
+        let portable = Chooser { purpose: Purpose::Split, ..Chooser::new(&self.options, &work) };
+        let elsewhere = strategy.is_refused().then(|| subject.choose(portable).ok()).flatten();
+        let whole = elsewhere.as_ref().map_or(strategy, |choice| &choice.strategy);
+        whole.split(modulus, whole.cost(), &mut units, &work)?;
         Ok(strategy.explanation(modulus, &units, work.pool.size()))
     }
 }

@@ -30,9 +30,11 @@ pub fn moves_over(puzzle: &Puzzle, point: Point, is_first: bool) -> Vec<Move> {
         let handles = if is_first && puzzle.wrap == Wrap::None { &shape.points()[..1] } else { shape.points() };
         for shift in handles.iter().map(|&handle| minus(point, handle)).filter(|&it| puzzle.grid().phase(it) == 0) {
             let points = shape.points().iter().map(|&cell| plus(cell, shift));
-            let Some(cells) = points.clone().map(|it| index_of(puzzle, it)).collect::<Option<SmallVec<_>>>() else {
+            let mut cells = SmallVec::new();
+            points.clone().map_while(|it| index_of(puzzle, it)).for_each(|cell| cells.push(cell));
+            if cells.len() < points.len() {
                 continue;
-            };
+            }
             if puzzle.wrap == Wrap::None || BTreeSet::from_iter(&cells).len() == cells.len() {
                 moves.push(Move { tile: Some(tile), points: points.collect(), cells });
             }
@@ -69,7 +71,7 @@ pub fn search(puzzle: &Puzzle, mut visit: impl FnMut(&[&Move]), mut go_on: impl 
                 moves[next].tile.inspect(|&tile| used[tile] += 1);
                 made.push(&moves[next]);
                 choices.push((position, next + 1));
-                choice = 0;
+                (position, choice) = (position + 1, 0);
                 continue;
             }
         } else if tiles.iter().zip(&used).all(|(tile, &used)| tile.copies().allows(used)) && keeps_rules(puzzle, &made)

@@ -130,6 +130,10 @@ impl Strategy<'_> {
         }
     }
 
+    pub fn is_refused(&self) -> bool {
+        self.leaves().iter().any(|leaf| matches!(leaf, Self::Plan(_, Some(_))))
+    }
+
     /// Estimated nanoseconds on one core.
     pub fn cost(&self) -> f64 {
         let row = |strip: &Strip| (strip.estimated_states() * costs::STATE_STEP + costs::STEP) * strip.width as f64;

@@ -39,6 +39,8 @@ const LIMITED_TREE_HANDICAP: f64 = 64.0;
 const FOLD_SLENDERNESS: usize = 4;
 /// No machine holds a wider packed table.
 const WIDEST_PACKING: usize = 42;
+/// The bytes that a part of a count may hope for.
+const LARGEST_MACHINE: f64 = 1e12;
 /// The least that a state takes: a key and one limb.
 pub const STATE_BYTES: f64 = 16.0;
 /// By how much an estimate must miss the budget: a rough one, and one from the growth of tiles that fit 2×2.
@@ -325,8 +327,11 @@ impl<'a> Race<'_, 'a> {
             .filter(|_| best.nodes.len() <= 3)
             .map_or((1.0, ROUGH_MARGIN), |bias| (bias.min(1.0), FLAT_MARGIN));
         let bytes = |trust: f64| libm::pow(bias * best.estimate.states, trust) * STATE_BYTES;
-        let is_hopeless = |trust: f64| !budget.allows((bytes(trust) / margin) as u64);
-        let mut refusal = chooser.planes_refusal(&best);
+        // Parts must be cut in the same way whatever this machine holds. One that does not fit says so when it runs.
+        let is_split = chooser.purpose == Purpose::Split;
+        let fits = |bytes: f64| if is_split { bytes < LARGEST_MACHINE } else { budget.allows(bytes as u64) };
+        let is_hopeless = |trust: f64| !fits(bytes(trust) / margin);
+        let mut refusal = chooser.planes_refusal(&best).filter(|_| !is_split);
         if refusal.is_none() && best.as_packed().is_none() && is_hopeless(self.trust) {
             if let Some(strategy) = self.sweep(f64::INFINITY, LARGE)? {
                 return Ok(strategy);

@@ -47,6 +47,16 @@ fn parts_merge_to_the_unsplit_answer() {
 }
 
 #[test]
+fn a_machine_too_small_for_the_parts_cuts_the_job_in_the_same_way() {
+    let fingerprint = |memory: &str| {
+        let part = run(&format!("--rect 24x24 --part 20/20 --memory {memory}"), "").out;
+        serde_json::from_str::<serde_json::Value>(&part).unwrap()["fingerprint"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(fingerprint("20M"), fingerprint("1G"));
+    assert!(run("--rect 36x36 --explain", "").out.contains("parts are useful"));
+}
+
+#[test]
 fn missing_foreign_and_damaged_parts_are_errors() {
     let (ours, theirs) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let (parts, others) = (write_parts("--rect 18x18", 2, ours.path()), write_parts("--rect 18x15", 2, theirs.path()));

@@ -106,3 +106,12 @@ fn empty_fields_and_rows_of_a_sheet_keep_their_places() {
     let tiles = |text| boardcover::TileSet::from_drawings(text, boardcover::Orientations::Fixed).unwrap();
     assert_eq!(tiles("#,#|\n#,|#").tiles()[0].shape(), tiles("##|..\n#.|#.").tiles()[0].shape());
 }
+
+#[test]
+fn a_full_width_digit_is_neither_a_title_nor_a_blocked_cell() {
+    for text in ["１,1,1\n1,1,1\n1,1,1\n1,1,1\n", "1;1;1\n1;１;1\n"] {
+        for mut reader in [Reader::new(text.as_bytes()), Reader::new(text.as_bytes()).cells("1")] {
+            assert!(reader.next().unwrap().unwrap_err().to_string().contains("'１'"), "{text}");
+        }
+    }
+}

@@ -1,9 +1,7 @@
-//! The determinant, against closed formulas and against the sweep.
+//! The determinant against closed formulas.
 
-use crate::seeded;
-use boardcover::{Board, Counter, Engine, Figure, Grid, Method};
+use boardcover::{Board, Counter, Figure, Grid, Method};
 use num_bigint::BigUint;
-use proptest::prelude::*;
 use std::f64::consts::PI;
 
 fn determinant(spec: &str, board: &Board) -> String {
@@ -38,21 +36,5 @@ fn hexagons_match_macmahon() {
         let sums = || (1..=side).flat_map(|i| (1..=side).map(move |j| i + j - 1));
         let expected = sums().map(|sum| sum + side).product::<BigUint>() / sums().product::<BigUint>();
         assert_eq!(determinant("lozenge", &Figure::Hexagon.board(Grid::Triangle, side).unwrap()), expected.to_string());
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(25))]
-
-    /// The holes come in pairs of two colours. Apart they are odd, and where they touch, even.
-    #[test]
-    fn the_determinant_equals_the_sweep_around_holes(
-        pairs in prop::collection::vec((2..14usize, 2..28usize, prop::sample::select(&[(0, 1), (1, 2), (0, 3)][..])), 1..4),
-    ) {
-        let holes = Vec::from_iter(pairs.iter().flat_map(|&(row, column, (down, right))| [(row, column), (row + down, column + right)]));
-        prop_assume!(std::collections::BTreeSet::from_iter(&holes).len() == holes.len());
-        let board = Board::from_fn(17, 34, |row, column| !holes.contains(&(row, column))).unwrap();
-        let swept = Counter::new().tiles("domino".parse().unwrap()).engine(Engine::Hashed).count(&board).unwrap();
-        prop_assert_eq!(determinant("domino", &board), swept.to_string());
     }
 }

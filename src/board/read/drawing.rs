@@ -85,6 +85,15 @@ impl Drawing {
         if let Some(&mark) = tally.keys().find(|&&mark| mark.is_control() || mark == char::REPLACEMENT_CHARACTER) {
             return Err(self.unexpected(mark, "is this text, in UTF-8 or in UTF-16 with its byte-order mark?"));
         }
+        // A keyboard left in full-width mode types a twin of the mark that was meant.
+        let is_twin = |&&mark: &&char| {
+            narrow(mark).is_some_and(|it| style.named_cells().contains(it) && !style.named_cells().contains(mark))
+        };
+        if let Some(&mark) = tally.keys().find(is_twin) {
+            return Err(
+                self.unexpected(mark, "it is the full-width form of a mark in --cells; type it anew, or add it there")
+            );
+        }
         let new = Vec::from_iter(tally.keys().filter(|mark| !style.seen.contains(mark)));
         style.seen.extend(new);
         if style.cells.is_some() {
@@ -180,6 +189,11 @@ impl Drawing {
     fn fault(&self, row: usize, span: Range<usize>, cause: String) -> ParseError {
         ParseError::new(cause, self.numbers[row], self.lines[row].as_bytes(), span)
     }
+}
+
+/// The ASCII character of which `mark` is the full-width form.
+fn narrow(mark: char) -> Option<char> {
+    char::from_u32(u32::from(mark).checked_sub(0xfee0)?).filter(char::is_ascii_graphic)
 }
 
 /// The option that names `mark` as the cells, as a shell reads it.

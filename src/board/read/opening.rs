@@ -1,5 +1,6 @@
 //! Tells the form of a file from its first lines.
 
+use super::layout::marks;
 use super::scan::{self, Content, Numbers};
 use super::{Form, Note, ReadError, Reader};
 use std::io::Read;
@@ -38,8 +39,8 @@ impl<R: Read> Reader<R> {
     /// Whether the current line starts some text above numbers, rather than a drawing.
     fn has_title(&mut self) -> Result<bool, ReadError> {
         let cells = self.style.named_cells();
-        // Rows of digits, or of empty fields, can be followed by rows that look like sizes.
-        if scan::digits(self.lines.current(), cells).is_some() {
+        // Rows of digits, or of a sheet, can be followed by rows that look like sizes.
+        if scan::digits(self.lines.current(), cells).is_some() || is_row_of_a_sheet(self.lines.current()) {
             return Ok(false);
         }
         let mut lines = 0;
@@ -108,4 +109,11 @@ impl<R: Read> Reader<R> {
         };
         Ok(self.lines.look_ahead(after_one_layer)? == Some(true))
     }
+}
+
+/// Whether a line has several fields with a mark, and none with more than one.
+fn is_row_of_a_sheet(line: &[u8]) -> bool {
+    let line = String::from_utf8_lossy(line);
+    let lengths = line.split([',', ';', '\t']).map(|field| marks(field).count());
+    lengths.clone().max() == Some(1) && lengths.sum::<usize>() > 1
 }

@@ -2,8 +2,8 @@
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::input::{Input, Reading};
-use crate::cli::options::{ResourceOptions, RuleOptions};
+use crate::cli::input::Reading;
+use crate::cli::options::BoardOptions;
 use crate::cli::values;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -15,18 +15,14 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = values::between(1, u32::MAX.into()))]
     case: Option<usize>,
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    rules: RuleOptions,
-    #[command(flatten)]
-    resources: ResourceOptions,
+    boards: BoardOptions,
 }
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let counter = self.resources.apply(self.rules.counter()?, console);
+        let counter = self.boards.counter(console)?;
         let (mut cases, mut last) = (0, None);
-        self.input.read(
+        self.boards.input.read(
             Reading { console, grid: counter.tile_set().grid(), takes_tiles: false },
             &|| (),
             &mut |read| {

@@ -3,9 +3,9 @@
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::gallery::{Exhibit, Gallery, OutputOptions};
-use crate::cli::input::{Input, Reading};
+use crate::cli::input::Reading;
 use crate::cli::lines::{sides_json, sides_of};
-use crate::cli::options::{ResourceOptions, RuleOptions};
+use crate::cli::options::BoardOptions;
 use crate::cli::values;
 use crate::{Answer, Board, Packing};
 use serde_json::json;
@@ -35,23 +35,20 @@ pub struct Args {
     #[command(flatten)]
     output: OutputOptions,
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    rules: RuleOptions,
-    #[command(flatten)]
-    resources: ResourceOptions,
+    boards: BoardOptions,
 }
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let counter = self.resources.apply(self.rules.counter()?, console).distinct(self.distinct).verify(self.verify);
+        let counter = self.boards.counter(console)?.distinct(self.distinct).verify(self.verify);
         let counter = self.modulus.map_or(counter.clone(), |modulus| counter.modulo(modulus));
         // A case's own tile would silently take the place of the options.
-        let reading = Reading { console, grid: counter.tile_set().grid(), takes_tiles: !self.rules.tiles.are_given() };
+        let reading =
+            Reading { console, grid: counter.tile_set().grid(), takes_tiles: !self.boards.rules.tiles.are_given() };
         let (mut gallery, mut verified) = (Gallery::new(&self.output, &counter, console), 0);
         counter.pack_batch(
             self.ways,
-            |feed| self.input.feed(reading, feed),
+            |feed| self.boards.input.feed(reading, feed),
             |answers| {
                 for answer in answers {
                     verified += usize::from(self.verify && answer.report.is_ok());

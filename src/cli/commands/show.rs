@@ -3,8 +3,8 @@
 use crate::cli::console::{Console, Printer};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::gallery::{Exhibit, OutputOptions, Sheet, TilesJson};
-use crate::cli::input::{Input, Reading};
-use crate::cli::options::{self, ResourceOptions, RuleOptions};
+use crate::cli::input::Reading;
+use crate::cli::options::{self, BoardOptions};
 use crate::{Board, Count, Counter, Cover, Covers, Monitor, render};
 use std::fmt::Write as _;
 use std::ops::ControlFlow::{Break, Continue};
@@ -39,20 +39,16 @@ pub struct Args {
     #[command(flatten)]
     output: OutputOptions,
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    rules: RuleOptions,
-    #[command(flatten)]
-    resources: ResourceOptions,
+    boards: BoardOptions,
 }
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let counter = self.resources.apply(self.rules.counter()?, console).verify(self.verify);
+        let counter = self.boards.counter(console)?.verify(self.verify);
         let (seed, mut sheet) = (self.random.map_or(0, |_| options::seed(self.seed, console)), Sheet::new(&counter));
         let (mut case, mut shown, mut coverless) = (0, 0, 0);
         let reading = Reading { console, grid: counter.tile_set().grid(), takes_tiles: false };
-        self.input.read(reading, &|| (), &mut |read| {
+        self.boards.input.read(reading, &|| (), &mut |read| {
             case += 1;
             if self.case.is_none_or(|wanted| wanted == case) {
                 shown += 1;

@@ -3,8 +3,8 @@
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::gallery::{Exhibit, Gallery, OutputOptions};
-use crate::cli::input::{Input, Reading};
-use crate::cli::options::{ResourceOptions, RuleOptions};
+use crate::cli::input::Reading;
+use crate::cli::options::BoardOptions;
 use crate::cli::values;
 use crate::{Answer, Board, ExactCover, Proof, Selection, Solution, SolveOptions, Uniqueness};
 use serde_json::json;
@@ -34,20 +34,16 @@ pub struct Args {
     #[command(flatten)]
     output: OutputOptions,
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    rules: RuleOptions,
-    #[command(flatten)]
-    resources: ResourceOptions,
+    boards: BoardOptions,
 }
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let counter = self.resources.apply(self.rules.counter()?, console).distinct(self.distinct).verify(self.verify);
+        let counter = self.boards.counter(console)?.distinct(self.distinct).verify(self.verify);
         let options = SolveOptions { unique: self.unique, seed: self.seed, time_limit: self.time_limit };
         let reading = Reading { console, grid: counter.tile_set().grid(), takes_tiles: false };
         let mut gallery = Gallery::new(&self.output, &counter, console);
-        if let Some(problems) = self.input.exact_covers(self.rules.tiles.are_given(), console)? {
+        if let Some(problems) = self.boards.input.exact_covers(self.boards.rules.tiles.are_given(), console)? {
             if self.output.output.is_some() || self.verify {
                 return Err(Failure::usage(
                     "a DLX file has no picture, and `count --verify` confirms that it has no solution",
@@ -61,7 +57,7 @@ impl Args {
         }
         counter.solve_batch(
             options,
-            |feed| self.input.feed(reading, feed),
+            |feed| self.boards.input.feed(reading, feed),
             |answers| {
                 for answer in answers {
                     if let Err(failure) = write(answer, &mut gallery, console) {

@@ -42,19 +42,15 @@ fn the_complete_search_lists_every_cover() {
     });
 }
 
+fn any_cover(width: usize) -> Goal<'static> {
+    Goal { waste: &[], most_waste: 0, most_early_waste: 0, waste_at_end: &[], bonuses: &[], width, seed: 1 }
+}
+
 #[test]
 fn a_complete_beam_decides_and_a_narrow_one_never_lies() {
     for_problems(&SPECS, |problem, gap, count, work| {
         for (width, backwards) in [(1, false), (3, true), (usize::MAX, false)] {
-            let goal = Goal {
-                waste: &[],
-                most_waste: 0,
-                most_early_waste: 0,
-                waste_at_end: &[],
-                bonuses: &[],
-                width,
-                seed: 1,
-            };
+            let goal = any_cover(width);
             let beam = Track::new(problem, [0, 1, 2], backwards, gap).unwrap().sweep(goal, work).unwrap();
             assert!(beam.is_complete || width < usize::MAX);
             assert!(
@@ -70,15 +66,7 @@ fn wide_windows_agree() {
     for width in [60, 90, 180, 300, 600] {
         let problem =
             Problem::of(&Puzzle::plain(&Board::open(2, width).unwrap(), &tiles), &budget.empty_lease()).unwrap();
-        let goal = Goal {
-            waste: &[],
-            most_waste: 0,
-            most_early_waste: 0,
-            waste_at_end: &[],
-            bonuses: &[],
-            width: 30,
-            seed: 1,
-        };
+        let goal = any_cover(30);
         let beam = Track::new(&problem, [0, 1, 2], false, 1)
             .unwrap()
             .sweep(goal, &Work::new(&budget, &pool, None, 1))

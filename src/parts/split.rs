@@ -3,12 +3,14 @@
 use super::file::{Job, Outcome, Part, digest};
 use crate::counter::Counter;
 use crate::error::{Error, Result};
+use crate::grid::Motion;
 use crate::number::Recipe;
 use crate::query::Subject;
 use crate::strategy::{Choice, Chooser, Method, Purpose, Unit};
 use crate::work::Work;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::ops::Range;
 
 /// The most parts, if their number is left open, and the least nanoseconds of work for each.
 const MOST_PARTS: usize = 256;
@@ -28,6 +30,8 @@ pub struct Split<'a> {
     /// The cost of all subjects together, and the part of each unit.
     cost: f64,
     owners: Vec<usize>,
+    /// For each subject, the first that has the same count.
+    originals: Vec<usize>,
 }
 
 impl Counter {
@@ -49,29 +53,41 @@ impl Counter {
         }
         let (work, options) = (self.work(1), &self.options);
         let is_unplanned = |subject: &Subject| subjects.len() > MANY_SUBJECTS && subject.area() <= SMALL_AREA;
-        let cost_of = |subject: &Subject| match is_unplanned(subject) || subjects.len() == 1 {
-            true => Ok(SMALL_COST),
-            false => Ok(choose(self, *subject, &work)?.map_or(0.0, |choice| choice.strategy.cost().min(1e30))),
+        let originals = self.originals(subjects, &work);
+        let first_look = |(index, subject): (usize, &Subject)| {
+            let is_skipped = is_unplanned(subject) || subjects.len() == 1 || originals[index] < index;
+            let choice = if is_skipped { None } else { choose(self, *subject, &work)?.ok() };
+            Ok(choice.map_or((Method::Quick, SMALL_COST), |it| (it.strategy.method(), it.strategy.cost().min(1e30))))
         };
-        let cost = subjects.iter().map(cost_of).sum::<Result<f64>>()?;
-        let (mut answers, mut costs) = (Vec::new(), Vec::new());
-        for subject in subjects {
-            let choice = if is_unplanned(subject) { None } else { choose(self, *subject, &work)?.ok() };
-            let Some(Choice { strategy, .. }) = &choice else {
-                answers.push((Method::Quick, Recipe::Value));
-                costs.push(SMALL_COST);
+        let wholes = subjects.iter().enumerate().map(first_look).collect::<Result<Vec<_>>>()?;
+        let cost = wholes.iter().map(|(_, cost)| cost).sum::<f64>();
+        // A repeated subject has units of its own in the files, which copy those of its original.
+        let (mut answers, mut costs, mut sources) =
+            (Vec::<(Method, Recipe)>::new(), Vec::new(), Vec::<Range<usize>>::new());
+        for (index, (subject, (method, own_cost))) in subjects.iter().zip(wholes).enumerate() {
+            if originals[index] < index {
+                answers.push(answers[originals[index]].clone());
+                sources.push(sources[originals[index]].clone());
                 continue;
-            };
-            let mut units = Vec::new();
-            answers.push((
-                strategy.method(),
-                strategy.split(options.modulus, cost.max(strategy.cost()), &mut units, &work)?,
-            ));
-            costs.extend(units.iter().map(Unit::cost));
+            }
+            let first = costs.len();
+            // Only the few that may be cut up are planned again.
+            let choice = if Unit::is_dear(own_cost, cost) { choose(self, *subject, &work)?.ok() } else { None };
+            if let Some(Choice { strategy, .. }) = &choice {
+                let mut units = Vec::new();
+                let recipe = strategy.split(options.modulus, cost.max(strategy.cost()), &mut units, &work)?;
+                answers.push((strategy.method(), recipe));
+                costs.extend(units.iter().map(Unit::cost));
+            } else {
+                answers.push((method, Recipe::Value));
+                costs.push(own_cost);
+            }
+            sources.push(first..costs.len());
         }
         let worthwhile = (costs.iter().sum::<f64>() / LEAST_PART_COST) as usize;
         let parts = parts.unwrap_or(costs.len().min(worthwhile).clamp(1, MOST_PARTS));
-        let owners = deal(&costs, parts);
+        let dealt = deal(&costs, parts);
+        let owners = Vec::from_iter(sources.into_iter().flatten().map(|unit| dealt[unit]));
         let rules = &options.rules;
         let tiles = Vec::from_iter(rules.tiles.tiles().iter().map(|tile| {
             (Vec::from_iter(tile.orientations().iter().map(ToString::to_string)), tile.copies().min, tile.copies().max)
@@ -91,7 +107,20 @@ impl Counter {
         let boards = Vec::from_iter(subjects.iter().map(|subject| format!("{subject:?}")));
         let problem = digest(&(env!("CARGO_PKG_VERSION"), tiles, settings, boards, &owners));
         let job = Job { problem, parts, modulus: options.modulus, by: rules.by.is_some(), answers, layout };
-        Ok(Split { counter: self, subjects, fingerprint: digest(&job), job, cost, owners })
+        Ok(Split { counter: self, subjects, fingerprint: digest(&job), job, cost, owners, originals })
+    }
+
+    /// For each subject, the first with the same count: itself, or the same rectangle turned.
+    fn originals(&self, subjects: &[Subject], work: &Work) -> Vec<usize> {
+        let (chooser, mut firsts) = (Chooser::new(&self.options, work), BTreeMap::new());
+        let is_symmetric = subjects.len() > 1 && self.tile_set().images(Motion::TRANSPOSE).is_some();
+        let original = |(index, subject): (usize, &Subject)| match subject {
+            Subject::Open(sides @ [_, _]) if is_symmetric => {
+                *firsts.entry(chooser.longest_first(sides).1).or_insert(index)
+            }
+            _ => index,
+        };
+        subjects.iter().enumerate().map(original).collect()
     }
 }
 
@@ -132,17 +161,14 @@ impl Split<'_> {
         if !(1..=self.parts()).contains(&number) {
             return Err(Error::Unsupported(format!("there is no part {number} of {}", self.parts())));
         }
-        let (mut values, mut first) = (BTreeMap::new(), 0);
-        for ((subject, (_, recipe)), case) in self.subjects.iter().zip(&self.job.answers).zip(1..) {
-            let own = Vec::from_iter((first..first + recipe.units()).filter(|&unit| self.owners[unit] == number));
+        let (mut values, mut first, mut done) = (BTreeMap::new(), 0, BTreeMap::new());
+        for (index, (subject, (_, recipe))) in self.subjects.iter().zip(&self.job.answers).enumerate() {
+            let own = Vec::from_iter((0..recipe.units()).filter(|unit| self.owners[first + unit] == number));
             if !own.is_empty() {
-                let outcomes = self.run_units(
-                    *subject,
-                    recipe,
-                    &Vec::from_iter(own.iter().map(|unit| unit - first)),
-                    &self.counter.work(case),
-                )?;
-                values.extend(own.into_iter().zip(outcomes));
+                if self.originals[index] == index {
+                    done.insert(index, self.run_units(*subject, recipe, &own, &self.counter.work(index as u64 + 1))?);
+                }
+                values.extend(own.iter().map(|unit| first + unit).zip(done[&self.originals[index]].iter().cloned()));
             }
             first += recipe.units();
         }

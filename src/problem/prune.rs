@@ -42,6 +42,11 @@ impl Problem {
         }
         Some(partial.alive)
     }
+
+    /// The problem with only the placements that survive.
+    pub fn pruned(&self, pruning: Pruning) -> Option<Self> {
+        Some(self.select((0..).zip(self.prune(pruning)?).filter_map(|(placement, alive)| alive.then_some(placement))))
+    }
 }
 
 /// Probes each placement once, and returns how many that dropped.

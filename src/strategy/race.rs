@@ -240,11 +240,10 @@ impl<'a> Race<'_, 'a> {
             if let Some(strategy) = self.keep_up(deep_effort / STAKES)? {
                 return Ok(strategy);
             }
-            let Some(alive) = problem.prune(Pruning::Deep) else { return Ok(Strategy::Zero(Proof::Forced)) };
-            if 50 * alive.iter().filter(|&&alive| !alive).count() > alive.len() {
+            let Some(pruned) = problem.pruned(Pruning::Deep) else { return Ok(Strategy::Zero(Proof::Forced)) };
+            if 50 * pruned.placements.len() < 49 * problem.placements.len() {
                 drop((best, self));
-                return chooser
-                    .regions(&problem.select((0..).zip(alive).filter(|it| it.1).map(|it| it.0)), Pruning::Forced);
+                return chooser.regions(&pruned, Pruning::Forced);
             }
         }
         self.judge(best, flat_states)

@@ -11,7 +11,7 @@ use crate::engine::pieces::{self, Moves};
 use crate::error::{Error, Result};
 use crate::number::{Counts, Modulus};
 use crate::plan::Line;
-use crate::problem::{NONE, Permutation, Pieces, Problem};
+use crate::problem::{NONE, Permutation, Pieces, Problem, Proof, Pruning};
 use crate::work::{Lease, Work};
 use std::sync::Arc;
 
@@ -105,6 +105,11 @@ impl<'a> Slicer<'a> {
         self.frontiers < libm::pow(FRONTIERS_PER_PIECE, self.pieces.count as f64)
     }
 
+    /// Whether it is a pure puzzle whose frontiers seldom recur, as in a thick box.
+    fn is_thick(&self) -> bool {
+        self.pieces.is_whole_rule && !self.shares_frontiers()
+    }
+
     fn cost(&self, held: usize) -> f64 {
         let whole =
             costs::PUZZLE * libm::sqrt(self.frontiers) * libm::pow(costs::PUZZLE_PIECE, self.pieces.count as f64);
@@ -124,7 +129,12 @@ impl<'a> Slice<'a> {
     fn swept(&self) -> Result<Strategy<'a>> {
         let problem = self.slicer.problem.select(self.held.iter().copied().chain(self.open_placements()));
         self.lease.grow_by(Problem::bytes(&problem.placements) / 2)?;
-        self.slicer.chooser.problem(&problem)
+        if !self.slicer.is_thick() {
+            return self.slicer.chooser.problem(&problem);
+        }
+        // There are hundreds of such slices, and a race for each would find the same line.
+        let plan = |pruned: Problem| Strategy::Plan(self.slicer.line.plan(&pruned).into(), None);
+        Ok(problem.pruned(Pruning::Probing).map_or(Strategy::Zero(Proof::Forced), plan))
     }
 
     fn holds(&self, piece: u32) -> bool {
@@ -169,7 +179,7 @@ impl<'a> Slice<'a> {
     fn sum(&self, orbits: &[(u32, u64)], group: &[&Permutation]) -> Result<Strategy<'a>> {
         let slicer = &self.slicer;
         // Where sweeps have little to merge, a second piece costs nothing, and takes up what symmetry is left.
-        let may_hold_two = self.held.is_empty() && slicer.pieces.is_whole_rule && !slicer.shares_frontiers();
+        let may_hold_two = self.held.is_empty() && slicer.is_thick();
         let terms = slicer.chooser.work.pool.map(slicer.moves.is_none(), orbits.iter(), |&(placement, size)| {
             let held = [&self.held[..], &[placement]].concat();
             let slice = Slice { slicer: slicer.clone(), held, lease: self.lease.sibling() };

@@ -27,6 +27,11 @@ pub enum Unit<'s, 'a> {
 }
 
 impl Unit<'_, '_> {
+    /// Whether work of this `cost` is worth cutting into units.
+    pub fn is_dear(cost: f64, job_cost: f64) -> bool {
+        cost >= SPLIT_SHARE * job_cost
+    }
+
     pub fn cost(&self) -> f64 {
         match self {
             Self::Whole(strategy, _) => strategy.cost(),
@@ -67,7 +72,7 @@ impl<'a> Strategy<'a> {
         units: &mut Vec<Unit<'s, 'a>>,
         work: &Work,
     ) -> Result<Recipe> {
-        let is_dear = self.cost() >= SPLIT_SHARE * job_cost;
+        let is_dear = Unit::is_dear(self.cost(), job_cost);
         Ok(match self {
             Self::Product { factors, .. } if is_dear && !factors.is_empty() => Recipe::Product(
                 factors.iter().map(|factor| factor.split(modulus, job_cost, units, work)).collect::<Result<_>>()?,

@@ -37,6 +37,7 @@ fn parts_merge_to_the_unsplit_answer() {
         "--rect 6x6 --wrap torus",
         "tests/data/sample.txt",
         "table --size 9",
+        "table --size 6 --tiles L4,I3 --orientations fixed",
         "series --width 6 --length 20",
     ] {
         let mut parts = write_parts(args, 5, folder.path());

@@ -172,7 +172,9 @@ impl<'a> Table<'a> {
         let is_top_full = has_limbs && self.top >> limb_bits != 0 && self.planes[0].len() != self.fold.len();
         let degrees = self.planes.len();
         let is_shared = self.addressing.plane_bytes() * (degrees * self.planes[0].len().isqrt()) as u64 >= SHARED_BYTES;
-        let rows = (self.tuning.slab_bytes / self.addressing.row_bytes() / degrees.min(MOST_CACHED_DEGREES)).max(1);
+        // The long rows of 32-bit words have one more low bit, and an exchange of them all would fill a lap.
+        let slab_bytes = self.tuning.slab_bytes << usize::from(self.addressing.word_bytes == 4);
+        let rows = (slab_bytes / self.addressing.row_bytes() / degrees.min(MOST_CACHED_DEGREES)).max(1);
         // Threads need several slabs each.
         let spare = if is_shared { self.work.pool.size().next_power_of_two().ilog2() + 1 } else { 0 };
         let slab_bits = rows.ilog2().min((self.addressing.high_bits as u32).saturating_sub(spare));

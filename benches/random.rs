@@ -76,6 +76,12 @@ fn timed(counter: &Counter, board: &Board, seconds: f64) -> (Result<Count, Error
     (count, start.elapsed().as_secs_f64())
 }
 
+fn save(name: &str, args: &str, board: &Board) {
+    let path = format!("{}/random-{name}", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(format!("{path}.txt"), judge::input(std::slice::from_ref(board))).unwrap();
+    std::fs::write(format!("{path}.args"), args).unwrap();
+}
+
 fn main() {
     let numbers = Vec::from_iter(std::env::args().filter_map(|word| word.parse::<f64>().ok()));
     let [seed, problems, limit] =
@@ -98,7 +104,11 @@ fn main() {
         }
         if count.is_ok() {
             let tight = counter.clone().memory(counter.peak_memory() * 3 / 2);
-            refused += usize::from(matches!(timed(&tight, &board, 4.0 * limit).0, Err(Error::Memory { .. })));
+            if let Err(error @ Error::Memory { .. }) = timed(&tight, &board, 4.0 * limit).0 {
+                println!("Problem {index} is refused: {error}");
+                save(&format!("{seed}-{index}"), &args, &board);
+                refused += 1;
+            }
         }
         if let (mut time, Some(engine)) = best {
             for _ in 0..2 {
@@ -108,9 +118,7 @@ fn main() {
                 }
             }
             if count.is_err() || seconds > 2.0 * time + ALLOWANCE {
-                let path = format!("{}/random-{seed}-{index}", env!("CARGO_TARGET_TMPDIR"));
-                std::fs::write(format!("{path}.txt"), judge::input(std::slice::from_ref(&board))).unwrap();
-                std::fs::write(format!("{path}.args"), &args).unwrap();
+                save(&format!("{seed}-{index}"), &args, &board);
             }
             let (share, outcome) = (
                 seconds / (2.0 * time + ALLOWANCE),

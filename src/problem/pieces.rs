@@ -31,7 +31,8 @@ impl Pieces {
         }
         let piece = |tiles: &[u32]| tiles.first().map_or(NONE, |&tile| numbers[tile as usize]);
         let laid = Vec::from_iter(problem.tiles.iter().map(piece));
-        let is_whole_rule = count == tiles.len() && puzzle.tallied.is_none() && !laid.contains(&NONE);
+        let has_other_counters = count < tiles.len() || puzzle.tallied.is_some() || puzzle.most_waste.is_some();
+        let is_whole_rule = !has_other_counters && !laid.contains(&NONE);
         Some(Self { count, laid, cells: problem.item_count(), is_whole_rule })
     }
 

@@ -129,7 +129,7 @@ impl<'a> Slice<'a> {
     fn swept(&self) -> Result<Strategy<'a>> {
         let problem = self.slicer.problem.select(self.held.iter().copied().chain(self.open_placements()));
         self.lease.grow_by(Problem::bytes(&problem.placements) / 2)?;
-        if !self.slicer.is_thick() {
+        if !self.slicer.is_thick() || self.slicer.chooser.is_check() {
             return self.slicer.chooser.problem(&problem);
         }
         // There are hundreds of such slices, and a race for each would find the same line.

@@ -4,14 +4,16 @@
 //! sweep gets as much effort as the planner does. Either it finishes, or the states that it meets
 //! show how far to *trust* the estimates, and so how much more planning can pay.
 
-use super::describe::fingerprint;
-use super::{Chooser, Engine, Finished, Method, Purpose, Strategy};
+mod plain;
+mod refusal;
+
+pub use refusal::{FLAT_MARGIN, ROUGH_MARGIN, STATE_BYTES};
+
+use super::{Chooser, Engine, Purpose, Strategy};
 use crate::costs;
 use crate::engine::determinant::Kasteleyn;
 use crate::engine::plain::PlainSweep;
-use crate::engine::{Tuning, packed};
 use crate::error::{Error, Result};
-use crate::number::Counts;
 use crate::plan::{self, Line, Plan, TreeSearch};
 use crate::problem::{Problem, Proof, Pruning};
 
@@ -21,11 +23,6 @@ pub const GROWN: usize = 6000;
 const LARGE: usize = 300_000;
 /// Measured states are this power of the estimate even where that is right, as small tables fall short of it.
 const FAIR_POWER: f64 = 0.8;
-/// Below this trust, the plain sweep keeps up with the planner, for up to so many nanoseconds at a time.
-const DOUBTFUL: f64 = 0.6;
-const MOST_KEEPING_UP: f64 = 1e8;
-/// The nanoseconds that the plain sweep gets before its pace is judged.
-const HEAD_START: f64 = 5e6;
 /// A later plan must cost less than this share of an earlier one.
 const CLEAR_GAIN: f64 = 0.95;
 /// Planning goes on while the count is likely to take this many times as long as the next round.
@@ -39,18 +36,13 @@ const LIMITED_TREE_HANDICAP: f64 = 64.0;
 const FOLD_SLENDERNESS: usize = 4;
 /// No machine holds a wider packed table.
 const WIDEST_PACKING: usize = 42;
-/// The bytes that a part of a count may hope for.
-const LARGEST_MACHINE: f64 = 1e12;
-/// The least that a state takes: a key and one limb.
-pub const STATE_BYTES: f64 = 16.0;
-/// By how much an estimate must miss the budget: a rough one, and one from the growth of tiles that fit 2×2.
-pub const ROUGH_MARGIN: f64 = 1000.0;
-pub const FLAT_MARGIN: f64 = 4.0;
 
 struct Race<'r, 'a> {
     chooser: Chooser<'a>,
     problem: &'r Problem,
     line: &'r Line,
+    /// The sweep in the other direction, while that may be the better.
+    other_line: Option<&'r Line>,
     /// `None` once it is out of the race.
     plain: Option<PlainSweep<'r>>,
     /// The power that turns the estimated states of a sweep into the measured ones, up to 1.
@@ -93,7 +85,7 @@ impl<'a> Chooser<'a> {
         }
         let line = Line::new(problem, axes, self.is_check());
         let plain = Some(PlainSweep::along(&line, problem, self.modulus, self.work));
-        let mut race = Race { chooser: self, problem, line: &line, plain, trust: 1.0 };
+        let mut race = Race { chooser: self, problem, line: &line, other_line: None, plain, trust: 1.0 };
         let first_effort =
             if self.engine == Engine::Plain { f64::INFINITY } else { race.effort(costs::LINE_INCIDENCE) + 2e4 };
         if let Some(strategy) =
@@ -102,78 +94,18 @@ impl<'a> Chooser<'a> {
             return Ok(strategy);
         }
         let other_axes = (lengths[0] < 4 * lengths[1]).then_some([axes[1], axes[0], axes[2]]);
-        race.run(by_columns, other_axes, pruning)
+        let other_line = other_axes.map(|axes| Line::new(problem, axes, self.is_check()));
+        Race { other_line: other_line.as_ref(), ..race }.run(by_columns, pruning)
     }
 
     fn planned(self, plan: Plan, refusal: Option<Error>) -> Strategy<'a> {
         Strategy::Plan(Plan { meets: !self.is_check(), ..plan }.into(), refusal)
     }
-
-    /// The refusal of a plan with a packed area that cannot fit, which is known exactly.
-    fn planes_refusal(self, plan: &Plan) -> Option<Error> {
-        let needed = plan.packed_areas().map(|blocks| packed::least_bytes(blocks, Tuning::default())).max()?;
-        (!self.work.budget.allows(needed)).then(|| self.work.budget.refusal(needed))
-    }
 }
 
-impl<'a> Race<'_, 'a> {
+impl<'r, 'a: 'r> Race<'r, 'a> {
     fn effort(&self, per_incidence: f64) -> f64 {
         per_incidence * self.problem.placements.total() as f64
-    }
-
-    /// Lets the plain sweep go on until it has had `effort` in all, or has `most_states`. A long one
-    /// also stops once it falls behind the pace that would finish in that time.
-    fn sweep(&mut self, effort: f64, most_states: usize) -> Result<Option<Strategy<'a>>> {
-        let Some(plain) = &mut self.plain else { return Ok(None) };
-        let head_start = (effort / STAKES).max(HEAD_START);
-        let keeps_pace = |it: &PlainSweep| it.spent < effort.min(head_start + effort * it.progress());
-        let counts = match plain.run(self.chooser.work, |it| keeps_pace(it) && it.peak < most_states) {
-            Err(Error::Memory { .. })
-                if self.chooser.engine != Engine::Plain && !self.chooser.purpose.is_portable() =>
-            {
-                self.plain = None;
-                return Ok(None);
-            }
-            counts => counts?,
-        };
-        let cost = plain.spent;
-        Ok(counts.map(|counts| self.finished(counts, cost)))
-    }
-
-    /// Where the estimates have proved far too high, the plain sweep may be nearly done, whatever its
-    /// states. So it gets as much more `effort` as the planner is about to take.
-    fn keep_up(&mut self, effort: f64) -> Result<Option<Strategy<'a>>> {
-        let Some(plain) = self.plain.as_ref().filter(|_| self.trust < DOUBTFUL) else { return Ok(None) };
-        let strategy = self.sweep(plain.spent + effort.min(MOST_KEEPING_UP), LARGE)?;
-        self.measure_trust();
-        Ok(strategy)
-    }
-
-    fn finished(&self, counts: Counts, cost: f64) -> Strategy<'a> {
-        match (self.chooser.purpose, self.chooser.engine) {
-            (Purpose::List, _) if counts.is_zero() => Strategy::Zero(Proof::Search),
-            (Purpose::List, _) | (_, Engine::Hashed) => self.chooser.planned(self.line.plan(self.problem), None),
-            _ => {
-                let mut order =
-                    Vec::from_iter(self.line.ranks.iter().zip(self.problem.items.iter().map(|item| item.place)));
-                order.sort_unstable();
-                // One item has no order to vary, and is settled by listing its placements.
-                let is_reversed = order.len() < 2 && self.chooser.is_check();
-                Strategy::Finished(Finished {
-                    counts,
-                    method: Method::Plain,
-                    steps: fingerprint(&(order, is_reversed)),
-                    cost,
-                })
-            }
-        }
-    }
-
-    fn measure_trust(&mut self) {
-        if let Some(plain) = &self.plain {
-            let estimated = self.line.estimated_states(self.problem, plain.position).max(2.0);
-            self.trust = (libm::log(4.0 * plain.peak as f64) / libm::log(estimated) / FAIR_POWER).min(1.0);
-        }
     }
 
     /// The estimated cost of a plan, as the plain sweep corrects it. Only a plain line is known to
@@ -196,7 +128,7 @@ impl<'a> Race<'_, 'a> {
         }
     }
 
-    fn run(mut self, by_columns: bool, other_axes: Option<[usize; 3]>, pruning: Pruning) -> Result<Strategy<'a>> {
+    fn run(mut self, by_columns: bool, pruning: Pruning) -> Result<Strategy<'a>> {
         let (chooser, problem) = (self.chooser, self.problem);
         let is_free = chooser.engine == Engine::Auto;
         let mut determinant = (is_free && chooser.purpose != Purpose::List)
@@ -227,7 +159,10 @@ impl<'a> Race<'_, 'a> {
             return Ok(strategy);
         } else if rival > self.effort(4.0 * costs::LINE_INCIDENCE) {
             self.measure_trust();
-            self.improve_line(&mut best, other_axes);
+            if let Some(strategy) = self.try_other_line(&mut best)? {
+                return Ok(strategy);
+            }
+            self.improve_line(&mut best);
         }
         if let Some(strategy) = self.search_trees(&mut best, limbs)? {
             return Ok(strategy);
@@ -268,14 +203,13 @@ impl<'a> Race<'_, 'a> {
     }
 
     /// Tries the other direction, and letting a half serve twice.
-    fn improve_line(&self, best: &mut Plan, other_axes: Option<[usize; 3]>) {
+    fn improve_line(&self, best: &mut Plan) {
         let is_worth_it = |best: &Plan| self.likely_cost(best) > self.effort(4.0 * costs::LINE_INCIDENCE);
         let may_fold = self.chooser.purpose.takes_shortcuts();
         if may_fold && is_worth_it(best) {
             self.keep_cheaper(best, self.line.folded_plan(self.problem), 1.0);
         }
-        if let Some(axes) = other_axes.filter(|_| is_worth_it(best)) {
-            let other = Line::new(self.problem, axes, self.chooser.is_check());
+        if let Some(other) = self.other_line.filter(|_| is_worth_it(best)) {
             let folded = may_fold.then(|| other.folded_plan(self.problem)).flatten();
             self.keep_cheaper(best, folded, 1.0);
             self.keep_cheaper(best, Some(other.plan(self.problem)), 1.0);
@@ -317,29 +251,5 @@ impl<'a> Race<'_, 'a> {
         let fits = chooser.purpose.is_portable() || chooser.planes_refusal(&search.plan).is_none();
         self.keep_cheaper(best, fits.then_some(search.plan), handicap);
         Ok(None)
-    }
-
-    /// Refuses a plan that is hopeless by a wide margin, once the plain sweep has shown real growth.
-    fn judge(mut self, mut best: Plan, flat_states: Option<f64>) -> Result<Strategy<'a>> {
-        let (chooser, budget) = (self.chooser, self.chooser.work.budget);
-        let (bias, margin) = flat_states
-            .filter(|_| best.nodes.len() <= 3)
-            .map_or((1.0, ROUGH_MARGIN), |bias| (bias.min(1.0), FLAT_MARGIN));
-        let bytes = |trust: f64| libm::pow(bias * best.estimate.states, trust) * STATE_BYTES;
-        // Parts must be cut in the same way whatever this machine holds. One that does not fit says so when it runs.
-        let is_split = chooser.purpose == Purpose::Split;
-        let fits = |bytes: f64| if is_split { bytes < LARGEST_MACHINE } else { budget.allows(bytes as u64) };
-        let is_hopeless = |trust: f64| !fits(bytes(trust) / margin);
-        let mut refusal = chooser.planes_refusal(&best).filter(|_| !is_split);
-        if refusal.is_none() && best.as_packed().is_none() && is_hopeless(self.trust) {
-            if let Some(strategy) = self.sweep(f64::INFINITY, LARGE)? {
-                return Ok(strategy);
-            }
-            self.measure_trust();
-            let trust = if margin == FLAT_MARGIN && self.trust == 1.0 { 1.0 } else { self.trust * FAIR_POWER };
-            refusal = (self.plain.is_some() && is_hopeless(trust)).then(|| budget.refusal(bytes(trust) as u64));
-        }
-        best.scale_estimate(self.likely_cost(&best) / best.estimate.cost);
-        Ok(chooser.planned(best, refusal))
     }
 }

@@ -18,7 +18,7 @@ mod strip;
 mod tests;
 pub mod unrank;
 
-pub use run::{Runner, count_plan};
+pub use run::{Runner, count_plan, peak_states};
 pub use strip::Strip;
 
 use fearless_simd::Level;

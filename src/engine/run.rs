@@ -5,7 +5,8 @@ use super::packed::Packed;
 use crate::error::Result;
 use crate::number::{Counts, Modulus};
 use crate::plan::{Blocks, Kind, Node, Plan};
-use crate::work::Work;
+use crate::work::{Budget, Pool, Work};
+use std::num::NonZeroU64;
 use std::ops::Range;
 
 /// Cheaper plans are not worth sharing out, in nanoseconds.
@@ -14,6 +15,8 @@ const SHARED_COST: f64 = 1e6;
 const BRANCH_SHARE: f64 = 1.0 / 16.0;
 /// A dearer branch has tables large enough to use all threads by itself.
 const MAX_BRANCH_COST: f64 = 2e8;
+/// The steps between two counts of the states.
+const MEASURED_STEPS: usize = 8;
 
 pub struct Runner<'a> {
     pub plan: &'a Plan,
@@ -23,6 +26,20 @@ pub struct Runner<'a> {
 pub fn count_plan(plan: &Plan, modulus: Modulus, work: &Work) -> Result<Counts> {
     let store = Store::new(work.budget);
     Runner { plan, sweeper: Sweeper::new(&plan.problem, &store, modulus, work) }.count()
+}
+
+/// The most live states that a plan of one sweep has. It is the same on every machine.
+pub fn peak_states(plan: &Plan, budget: &Budget) -> Result<usize> {
+    let (store, pool) = (Store::new(budget), Pool::with_size(1));
+    let work = Work::new(budget, &pool, None, 1);
+    let mut sweeper = Sweeper::new(&plan.problem, &store, NonZeroU64::new(2), &work);
+    sweeper.tuning.lookahead_work = 0;
+    let (mut table, mut peak) = (sweeper.start()?, 1);
+    for steps in plan.steps.chunks(MEASURED_STEPS) {
+        table = sweeper.sweep(table, steps, 0, 0.0)?;
+        peak = peak.max(table.len());
+    }
+    Ok(peak)
 }
 
 impl<'a> Runner<'a> {

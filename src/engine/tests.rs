@@ -6,7 +6,7 @@ use super::quick::Quick;
 use super::{Runner, Tuning};
 use crate::board::Board;
 use crate::number::{Modulus, reduce};
-use crate::plan::{self, Line, Plan};
+use crate::plan::{self, Anchor, Line, Plan};
 use crate::problem::{Problem, Pruning, Puzzle};
 use crate::reference;
 use crate::tile::{Orientations, TileSet};
@@ -118,7 +118,7 @@ impl Case {
 }
 
 fn by_rows(problem: &Problem) -> Plan {
-    Line::in_reading_order(problem).plan(problem)
+    Line::in_reading_order(problem).plan(problem, Anchor::First)
 }
 
 /// The memory that bounding the count of a packed plan takes.
@@ -181,12 +181,13 @@ fn hashed_sweeps_folds_and_random_trees_agree() {
         let mut case = Case::new(seed, &OTHER_TILES, [6, 8, 9][seed as usize % 3], seed % 2 == 0);
         let expected = case.expected();
         covered += usize::from(!expected.is_zero());
-        let (tree, folded) =
-            (plan::random_plan(&case.problem, seed), Line::in_reading_order(&case.problem).folded_plan(&case.problem));
+        let (line, anchor) =
+            (Line::in_reading_order(&case.problem), [Anchor::First, Anchor::Middle][seed as usize / 2 % 2]);
+        let (tree, folded) = (plan::random_plan(&case.problem, seed), line.folded_plan(&case.problem, anchor));
         joins += tree.nodes.iter().filter(|node| matches!(node.kind, plan::Kind::Join)).count();
         folds += usize::from(folded.is_some());
         let affordable =
-            [by_rows(&case.problem), tree].into_iter().chain(folded).filter(|plan| plan.estimate.cost < 2e8);
+            [line.plan(&case.problem, anchor), tree].into_iter().chain(folded).filter(|plan| plan.estimate.cost < 2e8);
         for (plan, level) in affordable.zip(levels().into_iter().cycle().skip(seed as usize)) {
             plan.validate(&case.problem);
             let (tuning, modulus) = (case.tiny_tuning(level), case.modulus());
@@ -258,7 +259,8 @@ fn the_quick_sweeps_agree_at_every_vector_level() {
 #[test]
 fn keys_of_several_words_are_counted() {
     let case = Case::of(Board::open(4, 150).unwrap(), "O4,domino:0-2".parse().unwrap(), ChaCha8Rng::seed_from_u64(0));
-    let (wide, narrow) = (by_rows(&case.problem), Line::new(&case.problem, [2, 1, 0], false).plan(&case.problem));
+    let (wide, narrow) =
+        (by_rows(&case.problem), Line::new(&case.problem, [2, 1, 0], false).plan(&case.problem, Anchor::First));
     assert!(wide.estimate.frontier >= 150 && narrow.estimate.frontier < 10);
     let count = |plan| run(plan, None, Tuning::default(), &Budget::default());
     assert!(count(&wide) == count(&narrow) && count(&wide) > UBig::ONE);

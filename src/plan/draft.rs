@@ -12,6 +12,8 @@ const REACH: u32 = 12;
 pub struct Draft {
     order: Vec<u32>,
     nodes: Vec<Node>,
+    /// The places in the order that no step reaches across.
+    breaks: Vec<u32>,
 }
 
 impl Draft {
@@ -31,14 +33,19 @@ impl Draft {
         }
     }
 
+    /// Keeps the placements so far out of the steps of later ones.
+    pub fn end_step(&mut self) {
+        self.breaks.push(self.order.len() as u32);
+    }
+
     pub fn join(&mut self) {
         let right = &self.nodes[self.nodes.len() - 1];
         self.push(Kind::Join, self.nodes[right.first - 1].first);
     }
 
     /// Ends the plan with the `middle` placements and the `image` of all before them.
-    pub fn fold(&mut self, middle: Vec<u32>, image: Vec<u32>) {
-        self.order.extend(middle.into_iter().chain(image));
+    pub fn fold(&mut self, middle: impl Iterator<Item = u32>, image: impl Iterator<Item = u32>) {
+        self.order.extend(middle.chain(image));
         self.push(Kind::Fold(0..0), 0);
     }
 
@@ -57,11 +64,17 @@ impl Draft {
     }
 
     pub fn finish(self, problem: &Problem) -> Plan {
-        let Self { order, mut nodes } = self;
+        let Self { order, mut nodes, breaks } = self;
         let mut positions = vec![NONE; order.len()];
         order.iter().zip(0..).for_each(|(&placement, position)| positions[placement as usize] = position);
-        let mut grouper =
-            Grouper { problem, positions, taken: vec![false; order.len()], grouped: Vec::new(), steps: Vec::new() };
+        let mut grouper = Grouper {
+            problem,
+            breaks,
+            positions,
+            taken: vec![false; order.len()],
+            grouped: Vec::new(),
+            steps: Vec::new(),
+        };
         for node in &mut nodes {
             let done = grouper.grouped.len() as u32;
             let Range { start, end } = node.placements;
@@ -94,6 +107,7 @@ struct Grouper<'a> {
     problem: &'a Problem,
     /// Where each placement stands in the drafted order.
     positions: Vec<u32>,
+    breaks: Vec<u32>,
     taken: Vec<bool>,
     grouped: Vec<u32>,
     steps: Vec<Step>,
@@ -108,8 +122,9 @@ impl Grouper<'_> {
             if self.taken[placement as usize] {
                 continue;
             }
-            let reach =
-                |cell: u32| position..run.end.min(position + REACH.max(self.problem.covering[cell].len() as u32));
+            let next_break = self.breaks.get(self.breaks.partition_point(|&at| at <= position));
+            let end = next_break.map_or(run.end, |&at| at.min(run.end));
+            let reach = |cell: u32| position..end.min(position + REACH.max(self.problem.covering[cell].len() as u32));
             // Best is a pivot that retires, and soon; failing that, one shared by many placements.
             let merit = |&cell: &u32| {
                 let (reach, mut retires, mut last, mut shared) = (reach(cell), true, 0, 0);

@@ -1,13 +1,25 @@
 //! The plain sweep, row by row or column by column, and its folded form.
 
 use super::{Plan, draft::Draft, estimate};
-use crate::grid::Point;
 use crate::problem::{Lists, Problem};
+use smallvec::SmallVec;
+
+/// The cell of a placement at which a sweep lays it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Anchor {
+    /// All behind the sweep is covered, and tiles reach far ahead of it.
+    First,
+    /// Tiles reach half as far, and leave holes behind the sweep. Of rich sets of large tiles that
+    /// takes far fewer states, and of rigid ones far more.
+    Middle,
+}
 
 /// The order in which a sweep meets the items.
 pub struct Line {
     /// Each item's place in that order.
     pub ranks: Vec<u32>,
+    /// The axes that it follows, or nearly so, from the slowest.
+    pub axes: [usize; 3],
 }
 
 impl Line {
@@ -16,32 +28,32 @@ impl Line {
 
     /// The sweep that moves most slowly along the first of `axes`, and fastest along the last.
     pub fn new(problem: &Problem, axes: [usize; 3], backwards: bool) -> Self {
-        Self::by(
-            problem,
-            (axes != Self::READING_ORDER).then_some(|place: Point| axes.map(|axis| place[axis])),
-            backwards,
-        )
+        let mut items: Vec<_> = (0..problem.item_count()).collect();
+        if axes != Self::READING_ORDER {
+            items.sort_by_key(|&item| axes.map(|axis| problem.items[item as usize].place[axis]));
+        }
+        if backwards {
+            items.reverse();
+        }
+        Self::through(&items, axes)
     }
 
     /// The two sweeps along the diagonals of a layer, which on triangles and hexagons are straight lines too.
     pub fn diagonals(problem: &Problem) -> [Self; 2] {
         [-1, 1].map(|slope| {
-            Self::by(problem, Some(|[layer, row, column]: Point| [column + slope * row, row, layer]), false)
+            let mut items: Vec<_> = (0..problem.item_count()).collect();
+            items.sort_by_key(|&item| {
+                let [_, row, column] = problem.items[item as usize].place;
+                column + slope * row
+            });
+            Self::through(&items, [2, 1, 0])
         })
     }
 
-    /// With no `key`, the order is that of the items.
-    fn by(problem: &Problem, key: Option<impl Fn(Point) -> Point>, backwards: bool) -> Self {
-        let mut items: Vec<_> = (0..problem.item_count()).collect();
-        if let Some(key) = key {
-            items.sort_by_key(|&item| key(problem.items[item as usize].place));
-        }
-        if backwards {
-            items.reverse();
-        }
+    fn through(items: &[u32], axes: [usize; 3]) -> Self {
         let mut ranks = vec![0; items.len()];
         items.iter().zip(0..).for_each(|(&item, rank)| ranks[item as usize] = rank);
-        Self { ranks }
+        Self { ranks, axes }
     }
 
     pub fn in_reading_order(problem: &Problem) -> Self {
@@ -71,38 +83,50 @@ impl Line {
         Lists::gather(self.ranks.len(), firsts.zip(0..))
     }
 
-    fn order(&self, problem: &Problem) -> Vec<u32> {
-        self.by_first_item(problem).iter().flatten().copied().collect()
+    /// The two middle ranks of a placement, which are the same if its cells are odd in number.
+    fn middle(&self, cells: &[u32]) -> (u32, u32) {
+        let mut ranks = SmallVec::<[u32; 16]>::from_iter(cells.iter().map(|&cell| self.ranks[cell as usize]));
+        ranks.sort_unstable();
+        (ranks[(ranks.len() - 1) / 2], ranks[ranks.len() / 2])
     }
 
-    pub fn plan(&self, problem: &Problem) -> Plan {
+    /// The ranks at which a placement is laid by this sweep, and by one from the other end.
+    fn anchors(&self, cells: &[u32], anchor: Anchor) -> (u32, u32) {
+        match anchor {
+            Anchor::First => self.span(cells),
+            Anchor::Middle => self.middle(cells),
+        }
+    }
+
+    /// Starts a plan with the placements for which `is_laid`.
+    fn draft(&self, problem: &Problem, anchor: Anchor, is_laid: impl Fn(&u32) -> bool) -> Draft {
+        let anchors = Vec::from_iter(problem.placements.iter().map(|cells| self.anchors(cells, anchor).0));
         let mut draft = Draft::default();
         draft.start();
-        draft.lay(self.order(problem));
-        draft.finish(problem)
+        for placements in Lists::gather(self.ranks.len(), anchors.iter().copied().zip(0..)).iter() {
+            draft.lay(placements.iter().copied().filter(&is_laid));
+            if anchor == Anchor::Middle {
+                draft.end_step();
+            }
+        }
+        draft
+    }
+
+    pub fn plan(&self, problem: &Problem, anchor: Anchor) -> Plan {
+        self.draft(problem, anchor, |_| true).finish(problem)
     }
 
     /// The plan that sweeps one half and lets it serve twice, if a half turn maps every placement
     /// onto one of the same tile.
-    pub fn folded_plan(&self, problem: &Problem) -> Option<Plan> {
+    pub fn folded_plan(&self, problem: &Problem, anchor: Anchor) -> Option<Plan> {
         let images = problem.reversal()?.placements;
         // Of each pair of images, the one whose centre comes first goes in the swept half.
-        let centre = |placement: u32| {
-            let (first, last) = self.span(&problem.placements[placement]);
-            (first + last, placement)
-        };
-        let (mut half, mut middle, mut image) = (Vec::new(), Vec::new(), Vec::new());
-        for placement in self.order(problem) {
-            match centre(placement).cmp(&centre(images[placement as usize])) {
-                std::cmp::Ordering::Less => half.push(placement),
-                std::cmp::Ordering::Equal => middle.push(placement),
-                std::cmp::Ordering::Greater => image.push(placement),
-            }
-        }
-        let mut draft = Draft::default();
-        draft.start();
-        draft.lay(half);
-        draft.fold(middle, image);
+        let anchors = problem.placements.iter().map(|cells| self.anchors(cells, anchor));
+        let centres = Vec::from_iter(anchors.map(|(early, late)| early + late).zip(0u32..));
+        let side = |placement: u32| centres[placement as usize].cmp(&centres[images[placement as usize] as usize]);
+        let mut draft = self.draft(problem, anchor, |&placement| side(placement).is_lt());
+        let all = 0..problem.placement_count();
+        draft.fold(all.clone().filter(|&it| side(it).is_eq()), all.filter(|&it| side(it).is_gt()));
         Some(draft.finish(problem))
     }
 }

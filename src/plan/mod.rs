@@ -17,7 +17,7 @@ mod validate;
 pub use blocks::{Blocks, Gate, corner};
 pub use estimate::{Estimate, count_bits};
 pub use growth::state_bias;
-pub use line::Line;
+pub use line::{Anchor, Line};
 #[cfg(test)]
 pub use tree::random_plan;
 pub use tree::{TreeSearch, in_pieces, is_long};

@@ -133,6 +133,18 @@ impl Problem {
         self.renumbered(self.items.clone(), order, |item| item)
     }
 
+    /// The placements whose items are all `inside`, on the items that they cover, with no limits.
+    pub fn within(&self, inside: impl Fn(u32) -> bool) -> Self {
+        let is_kept = |&placement: &u32| self.placements[placement].iter().all(|&item| inside(item));
+        let kept = Vec::from_iter((0..self.placement_count()).filter(is_kept));
+        let mut covered = Vec::from_iter(kept.iter().flat_map(|&placement| &self.placements[placement]).copied());
+        covered.sort_unstable();
+        covered.dedup();
+        let items = covered.iter().map(|&item| self.items[item as usize]).collect();
+        let number = |item| covered.partition_point(|&other| other < item) as u32;
+        Self { quota: Arc::default(), ..self.renumbered(items, kept, number) }
+    }
+
     /// The given placements on other `items`, where `number` keeps the order of items.
     fn renumbered(&self, items: Vec<Item>, order: impl IntoIterator<Item = u32>, number: impl Fn(u32) -> u32) -> Self {
         let (mut placements, mut tiles, mut ids) = (Lists::default(), Lists::default(), Vec::new());
@@ -167,10 +179,10 @@ impl Problem {
         self.items.iter().all(|item| item.is_cell && item.place[0] == self.items[0].place[0])
     }
 
-    /// Whether its items have, on average, over three quarters of the placements of one in the open.
-    pub fn is_mostly_open(&self) -> bool {
-        let most = self.covering.iter().map(<[u32]>::len).max().unwrap_or(0);
-        4 * self.covering.total() > 3 * most * self.covering.len()
+    /// Whether it is flat, is not wrapped, and has nine tenths of the cells of its bounds.
+    pub fn fills_its_bounds(&self) -> bool {
+        let bounds = self.bounds(0..self.item_count());
+        self.is_flat() && self.wrap == Wrap::None && 10 * self.items.len() >= 9 * bounds.height * bounds.width
     }
 
     /// Whether `placements` holds every placement over `item`, so that nothing else can cover it.

@@ -14,6 +14,7 @@ impl Problem {
     pub fn reversal(&self) -> Option<Permutation> {
         let items = Vec::from_iter((0..self.item_count()).rev());
         let mut is_taken = vec![false; self.placements.len()];
+        let by_first_item = Lists::gather(items.len(), self.placements.iter().map(|items| items[0]).zip(0..));
         let image = |placement: u32| {
             let moved = self.placements[placement].iter().rev().map(|&item| items[item as usize]);
             let is_image = |&&other: &&u32| {
@@ -21,7 +22,7 @@ impl Problem {
                     && self.placements[other].iter().copied().eq(moved.clone())
                     && (self.quota.is_empty() || self.tiles[other] == self.tiles[placement])
             };
-            let &image = self.covering[moved.clone().next()?].iter().find(is_image)?;
+            let &image = by_first_item[moved.clone().next()?].iter().find(is_image)?;
             is_taken[image as usize] = true;
             Some(image)
         };

@@ -10,7 +10,7 @@ use crate::costs;
 use crate::engine::pieces::{self, Moves};
 use crate::error::{Error, Result};
 use crate::number::{Counts, Modulus};
-use crate::plan::Line;
+use crate::plan::{Anchor, Line};
 use crate::problem::{NONE, Permutation, Pieces, Problem, Proof, Pruning};
 use crate::work::{Lease, Work};
 use std::sync::Arc;
@@ -133,7 +133,7 @@ impl<'a> Slice<'a> {
             return self.slicer.chooser.problem(&problem);
         }
         // There are hundreds of such slices, and a race for each would find the same line.
-        let plan = |pruned: Problem| Strategy::Plan(self.slicer.line.plan(&pruned).into(), None);
+        let plan = |pruned: Problem| Strategy::Plan(self.slicer.line.plan(&pruned, Anchor::First).into(), None);
         Ok(problem.pruned(Pruning::Probing).map_or(Strategy::Zero(Proof::Forced), plan))
     }
 

@@ -12,7 +12,7 @@ const SHORT_PASS: usize = 16;
 const MAX_MOVES: usize = 400;
 /// The most cells by which the later steps of a pass may widen a large table.
 const MAX_WIDENING: usize = 5;
-/// The most placements of steps that do not retire.
+/// The most placements of steps that do not retire: this many, twice as many on a small table, or two steps.
 const MAX_OPTIONAL_MOVES: usize = 60;
 
 /// Costs for each state, in plain steps: of dealing a table, and of dealing it for a memo.
@@ -54,6 +54,8 @@ impl Sweeper<'_> {
         let sample = if rows > 2 * shard_rows { table.sample((rows / 200).clamp(64, 2048)) } else { Vec::new() };
         let (mut fresh, mut first_fresh, mut moves, mut optional) = (Vec::new(), 0, 0, 0);
         let mut passive = table.layout.mask(table.layout.words(), table.layout.cells());
+        let largest = steps.iter().take(most).map(|step| step.placements.len()).max().unwrap_or(0);
+        let most_optional = (MAX_OPTIONAL_MOVES << usize::from(sample.is_empty())).max(2 * largest + 4);
         let live = table.layout.live_bits();
         let (mut best, mut words) = ((Stride { steps: 1, mode: PassMode::BUCKETS }, f64::INFINITY), 0);
         for (index, step) in steps.iter().enumerate().take(most) {
@@ -75,10 +77,10 @@ impl Sweeper<'_> {
                 false => fresh.len() > first_fresh + index + MAX_WIDENING,
             };
             // Dead states pile up behind steps that do not retire, until the pass ends.
-            optional += if step.retires || sample.is_empty() { 0 } else { step.placements.len() };
+            optional += if step.retires { 0 } else { step.placements.len() };
             if index > 0
                 && (repeats
-                    || optional > MAX_OPTIONAL_MOVES
+                    || optional > most_optional
                     || may_swell
                     || moves > MAX_MOVES
                     || (index >= 3 && words_now > words))

@@ -117,8 +117,10 @@ impl<'a> TreeSearch<'a> {
 
     /// Whether another round might bring it below a rival's estimated cost.
     pub fn may_overtake(&self, rival_cost: f64) -> bool {
-        let cost = self.plan.estimate.cost;
-        let lead = if self.leaves.rooms.is_empty() && self.leaves.problem.is_mostly_open() { 1.0 } else { MAX_LEAD };
+        let (covering, cost) = (&self.leaves.problem.covering, self.plan.estimate.cost);
+        let most = covering.iter().map(<[u32]>::len).max().unwrap_or(0);
+        let is_open_board = 4 * covering.total() > 3 * most * covering.len() || self.leaves.problem.fills_its_bounds();
+        let lead = if is_open_board && self.leaves.rooms.is_empty() { 1.0 } else { MAX_LEAD };
         !self.is_balanced && self.next_effort() < MAX_EFFORT && cost < (lead * rival_cost).min(HOPELESS)
     }
 

@@ -4,6 +4,7 @@
 //! sweep gets as much effort as the planner does. Either it finishes, or the states that it meets
 //! show how far to *trust* the estimates, and so how much more planning can pay.
 
+mod pilot;
 mod plain;
 mod refusal;
 
@@ -14,7 +15,7 @@ use crate::costs;
 use crate::engine::determinant::Kasteleyn;
 use crate::engine::plain::PlainSweep;
 use crate::error::{Error, Result};
-use crate::plan::{self, Line, Plan, TreeSearch};
+use crate::plan::{self, Anchor, Line, Plan, TreeSearch};
 use crate::problem::{Problem, Proof, Pruning};
 
 /// With more states than this, the plain sweep is slower than the same sweep on the hashed table.
@@ -27,7 +28,7 @@ const FAIR_POWER: f64 = 0.8;
 const CLEAR_GAIN: f64 = 0.95;
 /// Planning goes on while the count is likely to take this many times as long as the next round.
 const STAKES: f64 = 8.0;
-/// The same for a first tree against the packed table on an open board, where it seldom wins.
+/// The same for a first tree on an open board, where it seldom wins.
 const LONG_SHOT_STAKES: f64 = 50.0;
 /// What a tree must gain over a sweep. Counters multiply the pairs of a join, which the estimate does not see.
 const TREE_HANDICAP: f64 = 1.5;
@@ -120,12 +121,10 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         plan.estimate.cost * libm::pow(plan.estimate.states.max(1.0), power - 1.0)
     }
 
-    fn keep_cheaper(&self, best: &mut Plan, other: Option<Plan>, handicap: f64) {
-        if let Some(other) =
-            other.filter(|other| handicap * self.likely_cost(other) < CLEAR_GAIN * self.likely_cost(best))
-        {
-            *best = other;
-        }
+    /// Tells whether `other` took the place of `best`.
+    fn keep_cheaper(&self, best: &mut Plan, other: Option<Plan>, handicap: f64) -> bool {
+        let cheaper = other.filter(|other| handicap * self.likely_cost(other) < CLEAR_GAIN * self.likely_cost(best));
+        cheaper.map(|other| *best = other).is_some()
     }
 
     fn run(mut self, by_columns: bool, pruning: Pruning) -> Result<Strategy<'a>> {
@@ -137,7 +136,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         if let Some(matrix) = determinant.take_if(|it| it.cost() < self.effort(costs::TREE_INCIDENCE)) {
             return Ok(Strategy::Determinant(matrix.into()));
         }
-        let mut best = self.line.plan(problem);
+        let mut best = self.line.plan(problem, Anchor::First);
         let limbs = if chooser.modulus.is_none() { plan::count_bits(problem) / 64.0 } else { 0.0 };
         if plan::is_long(limbs, &best) {
             return Ok(chooser.planned(plan::in_pieces(&best.problem, limbs), None));
@@ -162,7 +161,8 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
             if let Some(strategy) = self.try_other_line(&mut best)? {
                 return Ok(strategy);
             }
-            self.improve_line(&mut best);
+            let line = self.improve_line(&mut best);
+            self.try_middle_anchor(&mut best, line.axes)?;
         }
         if let Some(strategy) = self.search_trees(&mut best, limbs)? {
             return Ok(strategy);
@@ -202,18 +202,17 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         ((is_better && fits && is_sane).then_some(packed), bias.filter(|_| is_better))
     }
 
-    /// Tries the other direction, and letting a half serve twice.
-    fn improve_line(&self, best: &mut Plan) {
+    /// Tries the other direction, and letting a half serve twice. Returns the line that is best.
+    fn improve_line(&self, best: &mut Plan) -> &'r Line {
         let is_worth_it = |best: &Plan| self.likely_cost(best) > self.effort(4.0 * costs::LINE_INCIDENCE);
         let may_fold = self.chooser.purpose.takes_shortcuts();
-        if may_fold && is_worth_it(best) {
-            self.keep_cheaper(best, self.line.folded_plan(self.problem), 1.0);
+        let folded = |line: &Line| may_fold.then(|| line.folded_plan(self.problem, Anchor::First)).flatten();
+        if is_worth_it(best) {
+            self.keep_cheaper(best, folded(self.line), 1.0);
         }
-        if let Some(other) = self.other_line.filter(|_| is_worth_it(best)) {
-            let folded = may_fold.then(|| other.folded_plan(self.problem)).flatten();
-            self.keep_cheaper(best, folded, 1.0);
-            self.keep_cheaper(best, Some(other.plan(self.problem)), 1.0);
-        }
+        let Some(other) = self.other_line.filter(|_| is_worth_it(best)) else { return self.line };
+        let plans = [folded(other), Some(other.plan(self.problem, Anchor::First))];
+        if plans.map(|plan| self.keep_cheaper(best, plan, 1.0)).contains(&true) { other } else { self.line }
     }
 
     /// Plans trees in rounds of doubling effort, and gives the plain sweep as much.
@@ -229,7 +228,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         }
         let handicap = if self.problem.quota.is_empty() { TREE_HANDICAP } else { LIMITED_TREE_HANDICAP };
         let stakes = self.likely_cost(best);
-        let is_long_shot = best.as_packed().is_some() && self.problem.is_mostly_open();
+        let is_long_shot = self.problem.fills_its_bounds();
         if stakes < self.effort(costs::TREE_INCIDENCE) * if is_long_shot { LONG_SHOT_STAKES } else { 1.0 } {
             return Ok(None);
         }

@@ -4,7 +4,7 @@ use super::{FAIR_POWER, GROWN, LARGE, Race, STAKES};
 use crate::engine::plain::PlainSweep;
 use crate::error::{Error, Result};
 use crate::number::Counts;
-use crate::plan::Plan;
+use crate::plan::{Anchor, Plan};
 use crate::problem::Proof;
 use crate::strategy::describe::fingerprint;
 use crate::strategy::{Engine, Finished, Method, Purpose, Strategy};
@@ -58,7 +58,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         let lead = other.plain.as_ref().map_or(0.0, |second| second.progress() / first.progress());
         if strategy.is_none() && lead > 2.0 * CLEAR_LEAD {
             other.measure_trust();
-            (*best, *self) = (line.plan(self.problem), other);
+            (*best, *self) = (line.plan(self.problem, Anchor::First), other);
         } else if lead * CLEAR_LEAD < 1.0 {
             self.other_line = None;
         }
@@ -68,7 +68,9 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
     fn finished(&self, counts: Counts, cost: f64) -> Strategy<'a> {
         match (self.chooser.purpose, self.chooser.engine) {
             (Purpose::List, _) if counts.is_zero() => Strategy::Zero(Proof::Search),
-            (Purpose::List, _) | (_, Engine::Hashed) => self.chooser.planned(self.line.plan(self.problem), None),
+            (Purpose::List, _) | (_, Engine::Hashed) => {
+                self.chooser.planned(self.line.plan(self.problem, Anchor::First), None)
+            }
             _ => {
                 let mut order =
                     Vec::from_iter(self.line.ranks.iter().zip(self.problem.items.iter().map(|item| item.place)));

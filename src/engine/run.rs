@@ -28,8 +28,9 @@ pub fn count_plan(plan: &Plan, modulus: Modulus, work: &Work) -> Result<Counts> 
     Runner { plan, sweeper: Sweeper::new(&plan.problem, &store, modulus, work) }.count()
 }
 
-/// The most live states that a plan of one sweep has. It is the same on every machine.
-pub fn peak_states(plan: &Plan, budget: &Budget) -> Result<usize> {
+/// The most live states that a plan of one sweep has, or `None` if that is over `most`. It is the same
+/// on every machine.
+pub fn peak_states(plan: &Plan, most: usize, budget: &Budget) -> Result<Option<usize>> {
     let (store, pool) = (Store::new(budget), Pool::with_size(1));
     let work = Work::new(budget, &pool, None, 1);
     let mut sweeper = Sweeper::new(&plan.problem, &store, NonZeroU64::new(2), &work);
@@ -38,8 +39,11 @@ pub fn peak_states(plan: &Plan, budget: &Budget) -> Result<usize> {
     for steps in plan.steps.chunks(MEASURED_STEPS) {
         table = sweeper.sweep(table, steps, 0, 0.0)?;
         peak = peak.max(table.len());
+        if peak > most {
+            return Ok(None);
+        }
     }
-    Ok(peak)
+    Ok(Some(peak))
 }
 
 impl<'a> Runner<'a> {

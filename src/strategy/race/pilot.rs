@@ -19,7 +19,9 @@ const STAKES: Range<f64> = 6e7..1e15;
 const STAKES_PER_STATE: f64 = 50_000.0;
 const WINDOW_STATES: Range<f64> = 1e4..3e5;
 const WIDEST_SHARE: f64 = 0.75;
-/// It has this many lines more than a tile spans.
+/// The pilot is given up at this many times those states, as on a board whose ends are joined.
+const LEEWAY: f64 = 2.0;
+/// The window has this many lines more than a tile spans.
 const SPARE_LINES: usize = 3;
 /// A window with fewer states, or more placements, is too poor or too dear a guide.
 const FEWEST_STATES: usize = 200;
@@ -39,13 +41,15 @@ impl Race<'_, '_> {
         let share = (libm::log2(states) / libm::log2(best.estimate.states)).min(WIDEST_SHARE);
         let Some((window, share)) = window(problem, axes, share) else { return Ok(()) };
         let line = Line::new(&window, axes, chooser.is_check());
-        let measure = |anchor| peak_states(&line.plan(&window, anchor), chooser.work.budget);
+        let measure =
+            |anchor| peak_states(&line.plan(&window, anchor), (LEEWAY * states) as usize, chooser.work.budget);
         let peaks = match chooser.work.pool.map(true, [Anchor::First, Anchor::Middle].into_iter(), measure) {
             Err(Error::Memory { .. }) if !chooser.purpose.is_portable() => return Ok(()),
             peaks => peaks?,
         };
-        let cost = MIDDLE_STATE_COST * libm::pow(peaks[1] as f64 / peaks[0] as f64, 1.0 / share);
-        if peaks[0] >= FEWEST_STATES && cost < 1.0 {
+        let [Some(first), Some(middle)] = peaks[..] else { return Ok(()) };
+        let cost = MIDDLE_STATE_COST * libm::pow(middle as f64 / first as f64, 1.0 / share);
+        if first >= FEWEST_STATES && cost < 1.0 {
             let line = Line::new(problem, axes, chooser.is_check());
             let folded = chooser.purpose.takes_shortcuts().then(|| line.folded_plan(problem, Anchor::Middle)).flatten();
             let mut plan = folded.unwrap_or_else(|| line.plan(problem, Anchor::Middle));

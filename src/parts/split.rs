@@ -34,6 +34,17 @@ pub struct Split<'a> {
     originals: Vec<usize>,
 }
 
+/// A job, cut into units.
+struct Units {
+    answers: Vec<(Method, Recipe)>,
+    /// The cost of each unit that is worked out.
+    costs: Vec<f64>,
+    /// For each subject, those of them that give its values. A repeated subject has its original's.
+    sources: Vec<Range<usize>>,
+    /// The cost of all subjects, before they are cut.
+    cost: f64,
+}
+
 impl Counter {
     /// Cuts the counts of `subjects` into so many `parts`, or into as many as are of use. Each part
     /// carries `layout`, for whoever writes the merged answers.
@@ -52,38 +63,8 @@ impl Counter {
             return Err(Error::Unsupported(cause.into()));
         }
         let (work, options) = (self.work(1), &self.options);
-        let is_unplanned = |subject: &Subject| subjects.len() > MANY_SUBJECTS && subject.area() <= SMALL_AREA;
         let originals = self.originals(subjects, &work);
-        let first_look = |(index, subject): (usize, &Subject)| {
-            let is_skipped = is_unplanned(subject) || subjects.len() == 1 || originals[index] < index;
-            let choice = if is_skipped { None } else { choose(self, *subject, &work)?.ok() };
-            Ok(choice.map_or((Method::Quick, SMALL_COST), |it| (it.strategy.method(), it.strategy.cost().min(1e30))))
-        };
-        let wholes = subjects.iter().enumerate().map(first_look).collect::<Result<Vec<_>>>()?;
-        let cost = wholes.iter().map(|(_, cost)| cost).sum::<f64>();
-        // A repeated subject has units of its own in the files, which copy those of its original.
-        let (mut answers, mut costs, mut sources) =
-            (Vec::<(Method, Recipe)>::new(), Vec::new(), Vec::<Range<usize>>::new());
-        for (index, (subject, (method, own_cost))) in subjects.iter().zip(wholes).enumerate() {
-            if originals[index] < index {
-                answers.push(answers[originals[index]].clone());
-                sources.push(sources[originals[index]].clone());
-                continue;
-            }
-            let first = costs.len();
-            // Only the few that may be cut up are planned again.
-            let choice = if Unit::is_dear(own_cost, cost) { choose(self, *subject, &work)?.ok() } else { None };
-            if let Some(Choice { strategy, .. }) = &choice {
-                let mut units = Vec::new();
-                let recipe = strategy.split(options.modulus, cost.max(strategy.cost()), &mut units, &work)?;
-                answers.push((strategy.method(), recipe));
-                costs.extend(units.iter().map(Unit::cost));
-            } else {
-                answers.push((method, Recipe::Value));
-                costs.push(own_cost);
-            }
-            sources.push(first..costs.len());
-        }
+        let Units { answers, costs, sources, cost } = self.units(subjects, &originals, &work)?;
         let worthwhile = (costs.iter().sum::<f64>() / LEAST_PART_COST) as usize;
         let parts = parts.unwrap_or(costs.len().min(worthwhile).clamp(1, MOST_PARTS));
         let dealt = deal(&costs, parts);
@@ -108,6 +89,40 @@ impl Counter {
         let problem = digest(&(env!("CARGO_PKG_VERSION"), tiles, settings, boards, &owners));
         let job = Job { problem, parts, modulus: options.modulus, by: rules.by.is_some(), answers, layout };
         Ok(Split { counter: self, subjects, fingerprint: digest(&job), job, cost, owners, originals })
+    }
+
+    fn units(&self, subjects: &[Subject], originals: &[usize], work: &Work) -> Result<Units> {
+        let is_unplanned = |subject: &Subject| subjects.len() > MANY_SUBJECTS && subject.area() <= SMALL_AREA;
+        let first_look = |(index, subject): (usize, &Subject)| {
+            let is_skipped = is_unplanned(subject) || subjects.len() == 1 || originals[index] < index;
+            let choice = if is_skipped { None } else { choose(self, *subject, work)?.ok() };
+            Ok(choice.map_or((Method::Quick, SMALL_COST), |it| (it.strategy.method(), it.strategy.cost().min(1e30))))
+        };
+        let wholes = subjects.iter().enumerate().map(first_look).collect::<Result<Vec<_>>>()?;
+        let cost = wholes.iter().map(|(_, cost)| cost).sum::<f64>();
+        let (mut answers, mut costs, mut sources) =
+            (Vec::<(Method, Recipe)>::new(), Vec::new(), Vec::<Range<usize>>::new());
+        for (index, (subject, (method, own_cost))) in subjects.iter().zip(wholes).enumerate() {
+            if originals[index] < index {
+                answers.push(answers[originals[index]].clone());
+                sources.push(sources[originals[index]].clone());
+                continue;
+            }
+            let first = costs.len();
+            // Only the few that may be cut up are planned again.
+            let choice = if Unit::is_dear(own_cost, cost) { choose(self, *subject, work)?.ok() } else { None };
+            if let Some(Choice { strategy, .. }) = &choice {
+                let mut units = Vec::new();
+                let recipe = strategy.split(self.options.modulus, cost.max(strategy.cost()), &mut units, work)?;
+                answers.push((strategy.method(), recipe));
+                costs.extend(units.iter().map(Unit::cost));
+            } else {
+                answers.push((method, Recipe::Value));
+                costs.push(own_cost);
+            }
+            sources.push(first..costs.len());
+        }
+        Ok(Units { answers, costs, sources, cost })
     }
 
     /// For each subject, the first with the same count: itself, or the same rectangle turned.

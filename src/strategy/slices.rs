@@ -86,7 +86,8 @@ impl<'a> Slicer<'a> {
         let lease = chooser.work.budget.lease(Problem::bytes(&problem.placements))?;
         let straight = Line::new(problem, axes(problem, chooser.is_check()).0, false);
         let diagonals = problem.is_flat().then(|| Line::diagonals(problem)).into_iter().flatten();
-        let mut line = [straight].into_iter().chain(diagonals).min_by_key(|line| line.spread(problem)).expect("one");
+        let lines = [straight].into_iter().chain(diagonals);
+        let mut line = lines.min_by_key(|line| line.spread(problem)).expect("there is a straight line");
         if chooser.is_check() {
             line.ranks[..pieces.cells as usize].iter_mut().for_each(|rank| *rank = pieces.cells - 1 - *rank);
         }

@@ -118,3 +118,10 @@ fn a_long_corridor_is_counted_exactly() {
     );
     assert!(!exact.count.is_zero());
 }
+
+#[test]
+fn a_long_tile_does_not_turn_the_sweep_across_the_wide_side() {
+    // That way has a frontier of 3 × 17 cells and the lower estimate, but a hundred times the states.
+    let plan = counter("1x13,1x4,1x3,domino,monomino").explain(&Board::open(6, 17).unwrap()).unwrap();
+    assert!(plan.frontier > 60, "{plan:?}");
+}

@@ -89,10 +89,10 @@ fn a_shuffled_file_is_sliced_by_the_symmetries_of_its_board() {
 
 #[test]
 fn a_puzzle_that_outgrows_the_budget_runs_in_slices() {
-    let (ample, budget) = (counter("pentominoes:1"), 6_000_000);
+    let (ample, budget) = (counter("pentominoes:1"), 3_000_000);
     let tight = ample.clone().memory(budget);
     assert_eq!([&ample, &tight].map(|counter| counter.rectangle(6, 10).unwrap().count), [9356, 9356]);
-    assert!(ample.peak_memory() > budget, "{}", ample.peak_memory());
+    assert!(ample.peak_memory() > 3 * budget, "{}", ample.peak_memory());
 }
 
 #[test]

@@ -79,8 +79,10 @@ impl<'a> Sweeper<'a> {
         })?;
         let mut table = Table { layout: pass.layout, blocks: Vec::new() };
         steps.iter().filter(|step| step.retires).for_each(|step| table.layout.retire(step.pivot));
+        // Each thread's buffers grow to the largest shard that it ever met, which a tight budget cannot spare.
+        let is_ample = self.work.budget.allows(self.work.budget.used().saturating_mul(4));
         for Worker { scratch, output, .. } in workers {
-            spare_scratch().push(scratch);
+            spare_scratch().extend(is_ample.then_some(scratch));
             table.blocks.extend(output.blocks);
         }
         Ok(table)

@@ -37,7 +37,7 @@ impl<'a> Plane<'a> {
         with_word!(self.word_bytes, W => widen(self.words::<W>()[row * self.lanes + lane]))
     }
 
-    /// A copy with the words of `addressing`, which are its own or have 64 bits in place of 32.
+    /// A copy in the words of `addressing`: the same as its own, or of 64 bits in place of 32.
     pub fn copy(&self, addressing: &Addressing, work: &Work<'a>) -> Result<Self> {
         let mut plane = Self::zeroed(addressing, work)?;
         let pieces = self.memory.chunks(COPIED_ROWS * self.lanes * self.word_bytes);

@@ -1,5 +1,6 @@
 //! The frontiers that lie on the way to a cover if pieces may repeat, and the moves between them.
 
+use super::first_capacity;
 use super::moves::{Moves, Taken, words};
 use crate::engine::Tuning;
 use crate::engine::states::States;
@@ -12,8 +13,6 @@ use fearless_simd::{dispatch, prelude::*};
 const PIECE_BITS: u32 = 5;
 /// The frontiers whose moves are listed before any is made.
 const BATCH: usize = 64;
-/// Small lists grow by copying, to pages that are dear to touch. So this one starts large.
-const FIRST_EDGES: usize = 1 << 17;
 /// The bytes charged for a node and for an edge, in all lists that they come into.
 const NODE_BYTES: u64 = 48;
 const EDGE_BYTES: u64 = 24;
@@ -74,7 +73,8 @@ struct Builder<'a> {
 impl<'a> Graph<'a> {
     pub fn new(moves: &Moves, start: Taken, work: &Work<'a>) -> Result<Self> {
         let by_area = Vec::from_iter((0..=moves.cell_count).map(|_| States::default()));
-        let (edges, lease) = (Vec::with_capacity(FIRST_EDGES), work.budget.lease(8 * FIRST_EDGES as u64)?);
+        let capacity = first_capacity(work);
+        let (edges, lease) = (Vec::with_capacity(capacity), work.budget.lease(8 * capacity as u64)?);
         let mut builder = Builder { by_area, areas: Vec::new(), edges, lease };
         builder.arrive(start);
         dispatch!(Tuning::default().level, simd => builder.sweep(simd, moves, work))?;

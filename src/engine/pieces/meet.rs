@@ -1,7 +1,7 @@
 //! Carries sets of pieces along the graph from both ends, and pairs them where they meet.
 
-use super::MAX_PIECES;
 use super::graph::{Graph, Link};
+use super::{MAX_PIECES, first_capacity};
 use crate::engine::hashed::next_index;
 use crate::error::{Error, Result};
 use crate::problem::Lists;
@@ -12,8 +12,6 @@ use std::ops::Range;
 const SET_MASK: u64 = (1 << MAX_PIECES) - 1;
 /// The nodes between two looks at the monitor.
 const BATCH: usize = 64;
-/// Shorter lists would grow by copying, to pages that are dear to touch.
-const FIRST_ENTRIES: usize = 1 << 17;
 
 /// The lists that have been carried from one end.
 struct Side<'g, 'a> {
@@ -107,7 +105,7 @@ impl<'g, 'a> Side<'g, 'a> {
                 self.gather(node, tally);
                 let (start, end) = (self.entries.len(), self.entries.len() + tally.len);
                 if end > self.entries.capacity() {
-                    let capacity = (end + end / 2).max(FIRST_ENTRIES);
+                    let capacity = (end + end / 2).max(first_capacity(work));
                     self.lease.grow_to(8 * capacity as u64)?;
                     self.entries.reserve_exact(capacity - start);
                 }

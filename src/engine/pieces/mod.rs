@@ -36,3 +36,9 @@ pub fn count(moves: &Moves, held: &[u32], work: &Work) -> Result<UBig> {
     let graph = Graph::new(moves, start, work)?;
     meet::count(&graph, start.pieces, moves.piece_count, work).map(UBig::from)
 }
+
+/// The words that a list starts with: 1 MB, if the budget is ample. A shorter one would grow by copying,
+/// to pages that are dear to touch.
+fn first_capacity(work: &Work) -> usize {
+    work.budget.room_for(32 << 20) as usize / 256
+}

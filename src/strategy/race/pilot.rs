@@ -70,9 +70,8 @@ fn window(problem: &Problem, [along, first, second]: [usize; 3], share: f64) -> 
         lines.clone().max().unwrap_or(0).abs_diff(lines.min().unwrap_or(0)) as usize + 1
     };
     let all = 0..problem.item_count();
-    let lines =
-        middle_of(all.clone().map(line_of), |_| problem.placements.iter().map(span).max().unwrap_or(0) + SPARE_LINES)?
-            .0;
+    let length = problem.placements.iter().map(span).max()? + SPARE_LINES;
+    let (lines, _) = middle_of(all.clone().map(line_of), |_| length)?;
     let on_lines = all.filter(|&item| lines.contains(&line_of(item)));
     let (section, share) = middle_of(on_lines.map(section_of), |width| (share * width as f64).round() as usize)?;
     let window = problem.within(|item| lines.contains(&line_of(item)) && section.contains(&section_of(item)));

@@ -46,23 +46,30 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         Ok(strategy)
     }
 
-    /// Estimates know nothing of limits on copies. So under those, the other direction gets a plain
-    /// sweep of like effort, and one that gets clearly further settles the direction.
+    /// Estimates are blind to limits on copies, and misjudge long tiles. So the other direction gets a
+    /// plain sweep of like effort, and a clear lead settles the matter. On a ragged board the first
+    /// lines say too little for that.
     pub(super) fn try_other_line(&mut self, best: &mut Plan) -> Result<Option<Strategy<'a>>> {
-        let (Some(line), Some(first), false) = (self.other_line, &self.plain, self.problem.quota.is_empty()) else {
+        let is_telling = !self.problem.quota.is_empty() || self.problem.fills_its_bounds();
+        let (Some(line), Some(first), true) = (self.other_line, &self.plain, is_telling) else {
             return Ok(None);
         };
         let plain = Some(PlainSweep::along(line, self.problem, self.chooser.modulus, self.chooser.work));
         let mut other = Race { line, other_line: None, plain, ..*self };
         let strategy = other.sweep(2.0 * first.spent, first.peak.max(GROWN))?;
         let lead = other.plain.as_ref().map_or(0.0, |second| second.progress() / first.progress());
-        if strategy.is_none() && lead > 2.0 * CLEAR_LEAD {
-            other.measure_trust();
-            (*best, *self) = (line.plan(self.problem, Anchor::First), other);
-        } else if lead * CLEAR_LEAD < 1.0 {
+        if strategy.is_some() {
+            return Ok(strategy);
+        }
+        // An estimate can be far too high in one direction and right in the other, so each has its own trust.
+        other.measure_trust();
+        let plan = line.plan(self.problem, Anchor::First);
+        if lead > 2.0 * CLEAR_LEAD {
+            (*best, *self) = (plan, other);
+        } else if lead * CLEAR_LEAD < 1.0 || other.likely_cost(&plan) > 2.0 * self.likely_cost(best) {
             self.other_line = None;
         }
-        Ok(strategy)
+        Ok(None)
     }
 
     fn finished(&self, counts: Counts, cost: f64) -> Strategy<'a> {

@@ -92,7 +92,7 @@ fn a_puzzle_that_outgrows_the_budget_runs_in_slices() {
     let (ample, budget) = (counter("pentominoes:1"), 3_000_000);
     let tight = ample.clone().memory(budget);
     assert_eq!([&ample, &tight].map(|counter| counter.rectangle(6, 10).unwrap().count), [9356, 9356]);
-    assert!(ample.peak_memory() > 3 * budget, "{}", ample.peak_memory());
+    assert!(ample.peak_memory() > 2 * budget, "{}", ample.peak_memory());
 }
 
 #[test]

@@ -30,6 +30,11 @@ fn batch(boards: &[Object], keywords: &Bound<PyDict>) -> PyResult<(Vec<Given>, O
     Ok((boards.iter().map(given).collect::<PyResult<_>>()?, options))
 }
 
+/// The boards as cases with no tile of their own.
+fn plain_cases(given: Vec<Given>) -> PyResult<Vec<Case>> {
+    given.into_iter().map(|given| given.into_board().map(Case::from)).collect()
+}
+
 fn feed(cases: Vec<Case>) -> impl FnOnce(&Feed) {
     |feed| _ = cases.into_iter().try_for_each(|case| feed.push_case(Ok(case)))
 }
@@ -57,7 +62,7 @@ pub fn count_many<'py>(
     keywords: &Bound<PyDict>,
 ) -> PyResult<Vec<Object<'py>>> {
     let ((given, options), mut reports) = (batch(&boards, keywords)?, Vec::new());
-    let cases = given.into_iter().map(|given| given.into_board().map(Case::from)).collect::<PyResult<_>>()?;
+    let cases = plain_cases(given)?;
     options.watch.run(python, || options.counter.batch(feed(cases), keep(&mut reports)))?;
     answers(python, reports)
 }
@@ -171,7 +176,7 @@ pub fn solve_many(
     keywords: &Bound<PyDict>,
 ) -> PyResult<Vec<Verdict<PyCover>>> {
     let ((given, options), search, mut solutions) = (batch(&boards, keywords)?, solve_options(search)?, Vec::new());
-    let cases = given.into_iter().map(|given| given.into_board().map(Case::from)).collect::<PyResult<_>>()?;
+    let cases = plain_cases(given)?;
     options.watch.run(python, || options.counter.solve_batch(search, feed(cases), keep(&mut solutions)))?;
     let verdict = |(board, solution): (Board, Solution)| {
         let board = Arc::new(board);

@@ -78,9 +78,8 @@ impl<'a> Chooser<'a> {
 
     pub(super) fn race(self, problem: &Problem, pruning: Pruning) -> Result<Strategy<'a>> {
         let (axes, lengths) = axes(problem, self.is_check());
-        let by_columns = is_by_columns(axes);
         if self.engine == Engine::Packed {
-            let plan = Plan::packed(problem, by_columns).ok_or_else(Engine::unfit_for_packing)?;
+            let plan = Plan::packed(problem, is_by_columns(axes)).ok_or_else(Engine::unfit_for_packing)?;
             let refusal = self.planes_refusal(&plan);
             return Ok(self.planned(plan, refusal));
         }
@@ -96,7 +95,7 @@ impl<'a> Chooser<'a> {
         }
         let other_axes = (lengths[0] < 4 * lengths[1]).then_some([axes[1], axes[0], axes[2]]);
         let other_line = other_axes.map(|axes| Line::new(problem, axes, self.is_check()));
-        Race { other_line: other_line.as_ref(), ..race }.run(by_columns, pruning)
+        Race { other_line: other_line.as_ref(), ..race }.run(pruning)
     }
 
     fn planned(self, plan: Plan, refusal: Option<Error>) -> Strategy<'a> {
@@ -127,7 +126,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         cheaper.map(|other| *best = other).is_some()
     }
 
-    fn run(mut self, by_columns: bool, pruning: Pruning) -> Result<Strategy<'a>> {
+    fn run(mut self, pruning: Pruning) -> Result<Strategy<'a>> {
         let (chooser, problem) = (self.chooser, self.problem);
         let is_free = chooser.engine == Engine::Auto;
         let mut determinant = (is_free && chooser.purpose != Purpose::List)
@@ -143,7 +142,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         }
         // Covers are not walked back through degrees.
         let may_pack = is_free && (problem.quota.is_empty() || chooser.purpose != Purpose::List);
-        let (packed, flat_states) = if may_pack { self.packed(&best, by_columns, limbs) } else { (None, None) };
+        let (packed, flat_states) = if may_pack { self.packed(&best, limbs) } else { (None, None) };
         let rival = packed.as_ref().map_or(best.estimate.cost, |packed| packed.estimate.cost);
         if let Some(matrix) = determinant.filter(|matrix| matrix.cost() < rival) {
             return Ok(Strategy::Determinant(matrix.into()));
@@ -186,7 +185,8 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
 
     /// The packed plan if it beats `line` and fits; and, for tiles that fit 2×2, the likely states
     /// of a hashed sweep for each one estimated.
-    fn packed(&self, line: &Plan, by_columns: bool, limbs: f64) -> (Option<Plan>, Option<f64>) {
+    fn packed(&self, line: &Plan, limbs: f64) -> (Option<Plan>, Option<f64>) {
+        let by_columns = is_by_columns(self.line.axes);
         let line_cost = line.estimate.cost * (1.0 + limbs / costs::DOUBLING_LIMBS);
         let Some(packed) =
             (line_cost > self.effort(costs::LINE_INCIDENCE)).then(|| Plan::packed(self.problem, by_columns)).flatten()
@@ -227,12 +227,11 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
             self.measure_trust();
         }
         let handicap = if self.problem.quota.is_empty() { TREE_HANDICAP } else { LIMITED_TREE_HANDICAP };
-        let stakes = self.likely_cost(best);
-        let is_long_shot = self.problem.fills_its_bounds();
-        if stakes < self.effort(costs::TREE_INCIDENCE) * if is_long_shot { LONG_SHOT_STAKES } else { 1.0 } {
+        let (stakes, first_tree) = (self.likely_cost(best), self.effort(costs::TREE_INCIDENCE));
+        if stakes < first_tree || (stakes < first_tree * LONG_SHOT_STAKES && self.problem.fills_its_bounds()) {
             return Ok(None);
         }
-        if let Some(strategy) = self.keep_up(self.effort(costs::TREE_INCIDENCE))? {
+        if let Some(strategy) = self.keep_up(first_tree)? {
             return Ok(Some(strategy));
         }
         let has_rooms = chooser.engine == Engine::Auto;

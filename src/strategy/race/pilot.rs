@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
 /// A count of fewer nanoseconds cannot pay for the pilot, and one of more is past saving.
-const STAKES: Range<f64> = 6e7..1e15;
+const WORTHWHILE_COSTS: Range<f64> = 6e7..1e15;
 /// The window has an estimated state for so many nanoseconds of the count, within these bounds, and at
 /// most this share of the board's width.
 const STAKES_PER_STATE: f64 = 50_000.0;
@@ -34,7 +34,7 @@ impl Race<'_, '_> {
     pub(super) fn try_middle_anchor(&self, best: &mut Plan, axes: [usize; 3]) -> Result<()> {
         let (chooser, problem, stakes) = (self.chooser, self.problem, self.likely_cost(best));
         let has_middles = problem.placements.total() > 2 * problem.placements.len();
-        if chooser.purpose == Purpose::List || !has_middles || !STAKES.contains(&stakes) {
+        if chooser.purpose == Purpose::List || !has_middles || !WORTHWHILE_COSTS.contains(&stakes) {
             return Ok(());
         }
         let states = (stakes / STAKES_PER_STATE).clamp(WINDOW_STATES.start, WINDOW_STATES.end);

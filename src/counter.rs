@@ -1,9 +1,12 @@
 //! The options of a count, and nothing else. Each question that it answers is a file of `query/`.
 
+use crate::board::{Case, Reader};
 use crate::grid::Wrap;
+use crate::problem::Misplaced;
 use crate::strategy::{Engine, Options};
 use crate::tile::TileSet;
 use crate::work::{Budget, Lease, Monitor, Pool, Work};
+use std::io::Read;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::sync::Arc;
 
@@ -116,6 +119,27 @@ impl Counter {
     /// The tiles that it covers with.
     pub fn tile_set(&self) -> &TileSet {
         &self.options.rules.tiles
+    }
+
+    /// A reader of boards for this counter: on the grid of its tiles, for its wrap, and within its budget.
+    pub fn reader<R: Read>(&self, source: R) -> Reader<R> {
+        let memory = self.budget.stated_limit().unwrap_or(u64::MAX);
+        Reader::new(source).grid(self.tile_set().grid()).wrap(self.options.rules.wrap).memory(memory)
+    }
+
+    /// The first tile on a board that cannot be laid. A case with its own tile is judged when it is packed.
+    #[inline]
+    pub(crate) fn misplaced(&self, case: &Case) -> Option<Misplaced> {
+        (case.board.has_placed() && case.tile.is_none()).then(|| self.options.rules.misplaced(&case.board))?
+    }
+
+    /// The bytes of its budget.
+    pub fn memory_limit(&self) -> u64 {
+        self.budget.limit()
+    }
+
+    pub(crate) fn check_room_to_grow(&self) -> crate::error::Result<()> {
+        Ok(())
     }
 
     /// The most bytes of its budget that it and its clones have held at once.

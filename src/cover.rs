@@ -1,5 +1,6 @@
 //! One cover of a board.
 
+use crate::board::Board;
 use crate::grid::{Cell, Wrap};
 use crate::number::Count;
 use crate::problem::{Problem, Puzzle};
@@ -43,6 +44,17 @@ impl Cover {
         &self.catalogue.tiles
     }
 
+    /// The board that it covers.
+    pub fn board(&self) -> &Board {
+        &self.catalogue.board
+    }
+
+    /// `board` if all its pieces lie on that, and otherwise its own.
+    pub(crate) fn board_or<'a>(&'a self, board: &'a Board) -> &'a Board {
+        let lies_on_it = |piece: &Piece| piece.cells.iter().all(|&(row, column)| board.is_free(row, column));
+        if board.layers() == self.board().layers() && self.pieces().all(lies_on_it) { board } else { self.board() }
+    }
+
     /// Which edges of its board are joined.
     pub fn wrap(&self) -> Wrap {
         self.catalogue.wrap
@@ -68,6 +80,7 @@ impl std::fmt::Debug for Cover {
 /// Pieces in order, with what they are pieces of.
 pub(crate) struct Catalogue {
     pub pieces: Vec<Piece>,
+    board: Board,
     tiles: TileSet,
     wrap: Wrap,
 }
@@ -76,7 +89,12 @@ impl Catalogue {
     pub fn new(mut pieces: Vec<Piece>, puzzle: &Puzzle) -> Self {
         pieces.sort_by(|a, b| a.cells.cmp(&b.cells));
         pieces.iter_mut().enumerate().for_each(|(id, piece)| piece.id = id);
-        Self { pieces, tiles: puzzle.tiles.clone().into_owned(), wrap: puzzle.wrap }
+        Self {
+            pieces,
+            board: puzzle.board.clone().into_owned(),
+            tiles: puzzle.tiles.clone().into_owned(),
+            wrap: puzzle.wrap,
+        }
     }
 }
 

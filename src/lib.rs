@@ -20,6 +20,7 @@
 //! | To | Use |
 //! |---|---|
 //! | read files of boards | [`Reader`] |
+//! | read tiles, or a board with its pieces | [`TileReader`], [`Kit`] |
 //! | count many boards on all threads | [`Counter::batch`] |
 //! | count strips, tables, and very long rectangles | [`Counter::series`], [`Counter::rectangles`], [`Counter::rectangle`] |
 //! | prove a linear recurrence | [`Counter::recurrence`] |
@@ -43,10 +44,12 @@ mod costs;
 mod counter;
 mod cover;
 mod dlx;
+mod drawing;
 mod engine;
 mod error;
 mod grid;
 pub mod judge;
+mod kit;
 mod number;
 pub mod parts;
 mod plan;
@@ -64,14 +67,16 @@ pub use board::{Board, Case, Figure, Note, ParseError, ReadError, Reader};
 pub use counter::{Counter, Reservation};
 pub use cover::{Cover, Piece};
 pub use dlx::ExactCover;
+pub use drawing::{Layout, Notation};
 pub use engine::recurrence::Recurrence;
 pub use error::{Error, Result};
 pub use grid::{Cell, Grid, Wrap};
+pub use kit::Kit;
 pub use number::{Count, ParseCountError};
 pub use problem::{Colouring, Proof};
 pub use query::{
     Answer, Covers, Feed, Packing, Report, Route, Selection, Series, Solution, SolveOptions, Subject, Uniqueness, count,
 };
 pub use strategy::{Engine, Explanation, Method, Search};
-pub use tile::{Copies, Orientations, Shape, SpecError, Tile, TileSet};
+pub use tile::{Copies, Orientations, Shape, SpecError, Tile, TileReader, TileSet};
 pub use work::Monitor;

@@ -7,10 +7,11 @@ mod read;
 pub(crate) use bits::Bits;
 pub use figure::Figure;
 pub use read::{Case, Note, ParseError, ReadError, Reader};
-pub(crate) use read::{Lines, is_blank, layout};
+pub(crate) use read::{Lines, cells_option};
 
 use crate::error::{Error, Result};
-use crate::grid::{Bounds, Cell, Extent, Point, cell_at, point_at};
+use crate::grid::{Bounds, Cell, Extent, Grid, Point, cell_at, minus, point_at};
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 /// A rectangle of cells, each free (`.`, to be covered once), optional (`?`, to be covered at most
@@ -32,7 +33,15 @@ pub struct Board {
     layers: Option<usize>,
     /// Optional cells are free too.
     free: Bits,
-    optional: Option<Box<Bits>>,
+    special: Option<Box<Special>>,
+}
+
+/// The free cells that are not simply to be covered.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Special {
+    optional: Option<Bits>,
+    /// The letters of the tiles that are laid already.
+    placed: BTreeMap<Cell, char>,
 }
 
 impl Board {
@@ -79,9 +88,54 @@ impl Board {
     /// ```
     #[must_use]
     pub fn with_optional(self, mut is_optional: impl FnMut(usize, usize) -> bool) -> Self {
-        let marks =
-            Self::build(self.height, self.width, |row, column| self.is_free(row, column) && is_optional(row, column));
-        Self { optional: (marks.area() > 0).then(|| marks.free.into()), ..self }
+        let marks = Self::build(self.height, self.width, |row, column| {
+            self.is_free(row, column) && self.placed(row, column).is_none() && is_optional(row, column)
+        });
+        self.with_special(|special| special.optional = (marks.area() > 0).then_some(marks.free))
+    }
+
+    /// This board, with tiles laid already on those free cells where `letter(row, column)` gives one.
+    ///
+    /// Each connected group of one letter must be a tile of the set. It uses up a copy, and is part
+    /// of every cover.
+    ///
+    /// ```
+    /// let board = boardcover::Board::open(2, 3)?.with_placed(|row, column| (row + column < 2).then_some('a'));
+    /// assert_eq!(board.to_string(), "aa.\na..\n");
+    /// assert_eq!(boardcover::count(&board)?, 1);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_placed(self, mut letter: impl FnMut(usize, usize) -> Option<char>) -> Self {
+        let placed = self.cells().filter_map(|(row, column)| Some(((row, column), letter(row, column)?))).collect();
+        let board = self.with_special(|special| special.placed = placed);
+        let before = board.clone();
+        board.with_optional(|row, column| before.is_optional(row, column))
+    }
+
+    /// Equal boards must compare equal, so one with no special cell keeps no record of them.
+    fn with_special(mut self, change: impl FnOnce(&mut Special)) -> Self {
+        let mut special = self.special.take().unwrap_or_default();
+        change(&mut special);
+        Self { special: Some(special).filter(|it| it.optional.is_some() || !it.placed.is_empty()), ..self }
+    }
+
+    /// The letter of the tile that is laid on a cell already, if one is.
+    pub fn placed(&self, row: usize, column: usize) -> Option<char> {
+        self.special.as_ref()?.placed.get(&(row, column)).copied()
+    }
+
+    /// The cells on which tiles are laid already, with their letters, in reading order.
+    pub(crate) fn placed_cells(&self) -> impl Iterator<Item = (Cell, char)> + '_ {
+        self.special.iter().flat_map(|special| &special.placed).map(|(&cell, &letter)| (cell, letter))
+    }
+
+    pub(crate) fn has_placed(&self) -> bool {
+        self.special.as_ref().is_some_and(|special| !special.placed.is_empty())
+    }
+
+    fn optional(&self) -> Option<&Bits> {
+        self.special.as_ref()?.optional.as_ref()
     }
 
     /// This board as one of cubes, with its rows cut into `layers` equal layers.
@@ -126,26 +180,24 @@ impl Board {
         self.width
     }
 
-    /// The number of free cells, optional ones included.
+    /// The number of free cells, optional ones and those of tiles that are laid already included.
     pub fn area(&self) -> usize {
         self.free.count_ones()
     }
 
     pub(crate) fn optional_area(&self) -> usize {
-        self.optional.as_ref().map_or(0, |optional| optional.count_ones())
+        self.optional().map_or(0, Bits::count_ones)
     }
 
-    /// Whether it has neither layers nor optional cells.
+    /// Whether it has no layers, and only cells that are to be covered or blocked.
     #[inline]
     pub(crate) fn is_plain(&self) -> bool {
-        self.layers.is_none() && self.optional.is_none()
+        self.layers.is_none() && self.special.is_none()
     }
 
     /// Whether the cell may stay uncovered.
     pub fn is_optional(&self, row: usize, column: usize) -> bool {
-        self.optional
-            .as_ref()
-            .is_some_and(|optional| self.is_free(row, column) && optional.get(row * self.width + column))
+        self.optional().is_some_and(|optional| self.is_free(row, column) && optional.get(row * self.width + column))
     }
 
     /// Where the free cells lie, in reading order.
@@ -183,22 +235,67 @@ impl Board {
 
     /// The cells within `bounds`, as a flat board.
     pub(crate) fn part(&self, Bounds { top, left, height, width }: Bounds) -> Self {
-        let part = Self::build(height, width, |row, column| self.is_free(top + row, left + column));
-        if self.optional.is_none() {
-            part
-        } else {
-            part.with_optional(|row, column| self.is_optional(top + row, left + column))
+        self.remapped(height, width, |row, column| (top + row, left + column))
+    }
+
+    /// The flat board, mirrored in its main diagonal.
+    pub(crate) fn transposed(&self) -> Self {
+        self.remapped(self.width, self.height, |row, column| (column, row))
+    }
+
+    /// The flat board each of whose cells is like the cell `source(row, column)` of this one.
+    fn remapped(&self, height: usize, width: usize, source: impl Fn(usize, usize) -> Cell) -> Self {
+        let mark = |row, column| self.mark(source(row, column));
+        let is_free = |row, column| {
+            let (row, column) = source(row, column);
+            self.is_free(row, column)
+        };
+        let board = Self::build(height, width, is_free);
+        if self.special.is_none() {
+            return board;
+        }
+        let placed = |row, column| {
+            let (row, column) = source(row, column);
+            self.placed(row, column)
+        };
+        board.with_placed(placed).with_optional(|row, column| mark(row, column) == '?')
+    }
+
+    /// The character that stands for a cell in the plain form.
+    pub(crate) fn mark(&self, (row, column): Cell) -> char {
+        match self.placed(row, column) {
+            Some(letter) => letter,
+            None if self.is_optional(row, column) => '?',
+            None if self.is_free(row, column) => '.',
+            None => '#',
         }
     }
 
-    /// The largest square of free cells.
+    /// As much of it as a message can show, in the plain form, with `|` between layers.
+    pub(crate) fn drawing(&self) -> String {
+        let ([layers, rows, columns], height) = (self.extent().map(|side| side.min(100)), self.extent()[1]);
+        let row_of =
+            |layer, row| String::from_iter((0..columns).map(|column| self.mark((layer * height + row, column))));
+        (0..rows).map(|row| Vec::from_iter((0..layers).map(|layer| row_of(layer, row))).join("|") + "\n").collect()
+    }
+
+    /// Whether a shift of `grid` makes `other` of it, but for blocked cells around them.
+    pub(crate) fn is_shifted(&self, other: &Self, grid: Grid) -> bool {
+        let shift = self.points().zip(other.points()).next().map_or([0; 3], |(own, others)| minus(others, own));
+        let is_image = |(own, others): (Point, Point)| {
+            minus(others, own) == shift && self.mark(self.cell_at(own)) == other.mark(other.cell_at(others))
+        };
+        self.area() == other.area() && grid.phase(shift) == 0 && self.points().zip(other.points()).all(is_image)
+    }
+
+    /// The largest square of free cells with no tile on them.
     pub(crate) fn largest_open_square(&self) -> Bounds {
         let (mut sides, mut best) = (vec![0; self.width() + 1], Bounds::default());
         for row in 0..self.height() {
             let mut diagonal = 0;
             for column in 0..self.width() {
-                let side =
-                    if self.is_free(row, column) { 1 + sides[column].min(sides[column + 1]).min(diagonal) } else { 0 };
+                let is_open = self.is_free(row, column) && self.placed(row, column).is_none();
+                let side = if is_open { 1 + sides[column].min(sides[column + 1]).min(diagonal) } else { 0 };
                 diagonal = std::mem::replace(&mut sides[column + 1], side);
                 if side > best.width {
                     best = Bounds { top: row + 1 - side, left: column + 1 - side, height: side, width: side };
@@ -214,8 +311,7 @@ impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for row in 0..self.height {
             for column in 0..self.width {
-                let free = if self.is_optional(row, column) { '?' } else { '.' };
-                f.write_char(if self.is_free(row, column) { free } else { '#' })?;
+                f.write_char(self.mark((row, column)))?;
             }
             f.write_char('\n')?;
         }

@@ -29,6 +29,9 @@ impl Failure {
 
     pub fn reading(name: &str, error: ReadError) -> Self {
         match error {
+            ReadError::Io(cause) if cause.kind() == io::ErrorKind::OutOfMemory => {
+                Self::Plain(Status::PastLimit, format!("{name}: {cause}"))
+            }
             ReadError::Io(error) => Self::usage(format!("cannot read {name}: {error}")),
             ReadError::Parse(fault) => Self::Marked(name.into(), fault),
             ReadError::TooLarge { .. } => Self::Plain(Status::PastLimit, format!("{name}: {error}")),

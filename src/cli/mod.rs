@@ -12,6 +12,7 @@ mod long;
 mod options;
 mod progress;
 mod signals;
+mod source;
 mod trial_input;
 pub(crate) mod values;
 
@@ -34,6 +35,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::Export(args) => args.run(&console),
         Command::Generate(args) => args.run(&console),
         Command::Stress(args) => args.run(&console),
+        Command::Boards(args) => args.run(&console),
         Command::Tiles(args) => args.run(&console),
         Command::Completions { shell } => commands::completions(shell, &console),
         Command::Man => commands::man_page(&console),

@@ -2,12 +2,14 @@
 
 use crate::cli::console::Console;
 use crate::cli::failure::Outcome;
-use crate::cli::input::Input;
+use crate::cli::input::{Input, Reading};
 use crate::cli::long::LongOptions;
+use crate::cli::source::on_disk;
 use crate::cli::values::{self, between};
-use crate::{Counter, Engine, Grid, Orientations, TileSet, Wrap};
+use crate::{Counter, Engine, Grid, Orientations, TileReader, TileSet, Wrap};
 use clap::Args;
 use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::Path;
 use std::sync::Arc;
 
 const MAX_THREADS: u64 = 1024;
@@ -25,16 +27,42 @@ pub struct TileOptions {
     /// The kind of cell [default: that of the tiles]
     #[arg(long, value_enum, ignore_case = true)]
     pub grid: Option<Grid>,
+    /// Allow a tile that falls apart, in a file or on triangles
+    #[arg(long)]
+    disconnected: bool,
 }
 
 impl TileOptions {
-    pub fn tiles(&self) -> Outcome<TileSet> {
-        Ok(TileSet::from_options(self.tiles.as_deref(), self.grid, self.orientations.unwrap_or_default())?)
+    pub fn reader(&self) -> TileReader {
+        let reader =
+            TileReader::new().orientations(self.orientations.unwrap_or_default()).disconnected(self.disconnected);
+        self.grid.map_or(reader, |grid| reader.grid(grid))
+    }
+
+    /// The tiles, for boards that may be known to have layers.
+    pub fn tiles(&self, has_layers: bool, console: &Console) -> Outcome<TileSet> {
+        let reader = if has_layers && self.grid.is_none() { self.reader().grid(Grid::Cube) } else { self.reader() };
+        self.tiles.as_deref().map_or_else(|| Ok(reader.usual()), |spec| read_tiles(reader, spec, console))
     }
 
     pub fn are_given(&self) -> bool {
-        self.tiles.is_some() || self.orientations.is_some() || self.grid.is_some()
+        self.tiles.is_some() || self.orientations.is_some() || self.grid.is_some() || self.disconnected
     }
+
+    /// Whether the spec takes its tiles from the file at `path`.
+    pub fn names_file(&self, path: &Path) -> bool {
+        let is_it = |named: &str| {
+            Path::new(named).canonicalize().is_ok_and(|it| on_disk(path).canonicalize().is_ok_and(|path| path == it))
+        };
+        self.tiles.as_deref().is_some_and(|spec| TileReader::paths(spec).into_iter().any(is_it))
+    }
+}
+
+/// Parses a spec, and notes how its files were read.
+pub fn read_tiles(reader: TileReader, spec: &str, console: &Console) -> Outcome<TileSet> {
+    let tiles = reader.spec(spec)?;
+    tiles.notes().iter().for_each(|note| console.note(note));
+    Ok(tiles)
 }
 
 #[derive(Args)]
@@ -54,8 +82,12 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
-    pub fn counter(&self) -> Outcome<Counter> {
-        Ok(Counter::new().tiles(self.tiles.tiles()?).wrap(self.wrap).gaps(self.gaps).tatami(self.tatami))
+    pub fn counter(&self, has_layers: bool, console: &Console) -> Outcome<Counter> {
+        Ok(Counter::new()
+            .tiles(self.tiles.tiles(has_layers, console)?)
+            .wrap(self.wrap)
+            .gaps(self.gaps)
+            .tatami(self.tatami))
     }
 }
 
@@ -96,7 +128,11 @@ pub struct BoardOptions {
 
 impl BoardOptions {
     pub fn counter(&self, console: &Arc<Console>) -> Outcome<Counter> {
-        Ok(self.resources.apply(self.rules.counter()?, console))
+        Ok(self.resources.apply(self.rules.counter(self.input.has_layers(), console)?, console))
+    }
+
+    pub fn reading<'a>(&'a self, counter: &'a Counter, console: &'a Console) -> Reading<'a> {
+        Reading { console, counter, tiles: &self.rules.tiles, takes_tiles: false }
     }
 }
 
@@ -130,8 +166,8 @@ pub struct CountOptions {
 }
 
 impl CountOptions {
-    pub fn counter(&self, console: &Arc<Console>) -> Outcome<Counter> {
-        let mut counter = self.resources.apply(self.rules.counter()?, console);
+    pub fn counter(&self, has_layers: bool, console: &Arc<Console>) -> Outcome<Counter> {
+        let mut counter = self.resources.apply(self.rules.counter(has_layers, console)?, console);
         self.engine.check(counter.tile_set())?;
         if let Some(modulus) = self.modulus {
             counter = counter.modulo(modulus);

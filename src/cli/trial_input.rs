@@ -1,5 +1,6 @@
 //! The random judge input that `generate` writes and `stress` tries.
 
+use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::TileOptions;
 use crate::cli::values::between;
@@ -48,8 +49,8 @@ impl TrialInput {
         }
     }
 
-    pub fn tiles(&self) -> Outcome<TileSet> {
-        let tiles = self.tiles.tiles()?;
+    pub fn tiles(&self, console: &Console) -> Outcome<TileSet> {
+        let tiles = self.tiles.tiles(false, console)?;
         if self.problem == Judge::Boardcover2 && self.tiles.are_given() {
             return Err(Failure::usage(
                 "each case of boardcover2 draws its own tile, so the options for tiles do not apply",

@@ -1,19 +1,24 @@
 //! Exact-cover problems in the format of Knuth's DLX1, with no geometry.
 
+mod matrix;
 mod order;
 mod read;
 
 use crate::error::{Error, Result};
+use crate::grid::Point;
 use crate::problem::{Item, Lists, Pieces, Problem, Puzzle};
 use crate::tile::Copies;
 use crate::work::Lease;
 use std::fmt;
 
+/// The longest name of an item that DLX1 takes.
+const MAX_NAME: usize = 8;
+
 /// Any exact-cover problem: items, and options that each cover some of them.
 ///
 /// It is read from, and displays as, the format of Knuth's DLX1. The first line names the items,
 /// with the optional ones after a `|`. Each further line is an option. A line that starts with `|`
-/// is a comment.
+/// is a comment, and so is all that follows `//`.
 ///
 /// ```
 /// use boardcover::{Counter, ExactCover, Subject};
@@ -22,7 +27,7 @@ use std::fmt;
 /// assert_eq!(Counter::new().report_on(Subject::ExactCover(&problem))?.count, 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct ExactCover {
     /// The first `needed` items are covered exactly once, and the others at most once.
     names: Vec<String>,
@@ -101,13 +106,15 @@ impl ExactCover {
             )));
         }
         // An optional cell is a needed item with an option of its own, so that every option has one.
+        let axes = usize::from(puzzle.board.layers().is_none())..;
+        let coordinates = |place: Point| Vec::from_iter(place[axes.clone()].iter().map(i32::to_string)).join(",");
+        let are_short = coordinates(puzzle.board.extent().map(|side| side as i32 - 1)).len() <= MAX_NAME;
         let mut names = vec![String::new(); ranks.len()];
         for (item, &rank) in problem.items.iter().zip(ranks) {
-            let place = &item.place[usize::from(puzzle.board.layers().is_none())..];
-            names[rank as usize] = if item.is_cell {
-                Vec::from_iter(place.iter().map(i32::to_string)).join(",")
-            } else {
-                format!("p{rank}")
+            names[rank as usize] = match item.is_cell {
+                true if are_short => coordinates(item.place),
+                true => format!("c{rank:x}"),
+                false => format!("p{rank:x}"),
             };
         }
         let (needed_pieces, optional_pieces): (Vec<usize>, Vec<usize>) =
@@ -116,7 +123,7 @@ impl ExactCover {
         for tile in needed_pieces.into_iter().chain(optional_pieces) {
             piece_items[tile] = Some(names.len() as u32);
             let name = tiles[tile].name();
-            // DLX1 takes names of up to 8 characters, and a tile's own name may be any text.
+            // A tile's own name may be any text.
             let is_plain = name.len() == 2
                 && name.starts_with(|it: char| it.is_ascii_uppercase())
                 && name.ends_with(|it: char| it.is_ascii_digit());

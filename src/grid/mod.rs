@@ -45,6 +45,15 @@ impl Grid {
         [[0, 0, -1], [0, 0, 1]].iter().chain(steps).map(move |&step| plus(point, step))
     }
 
+    /// Offers `take` the cell `start`, and the neighbours of each cell that it takes. It must take
+    /// none twice.
+    pub(crate) fn flood(self, start: Point, mut take: impl FnMut(Point) -> bool) {
+        let mut taken = Vec::from_iter(take(start).then_some(start));
+        while let Some(point) = taken.pop() {
+            taken.extend(self.neighbours(point).filter(|&next| take(next)));
+        }
+    }
+
     /// Which way a cell points. A shift keeps the grid if its own phase is 0.
     pub(crate) fn phase(self, [_, row, column]: Point) -> i32 {
         if self == Self::Triangle { (row + column) & 1 } else { 0 }

@@ -73,18 +73,8 @@ impl Counter {
         let tiles = Vec::from_iter(rules.tiles.tiles().iter().map(|tile| {
             (Vec::from_iter(tile.orientations().iter().map(ToString::to_string)), tile.copies().min, tile.copies().max)
         }));
-        let settings = format!(
-            "{:?}",
-            (
-                rules.tiles.grid(),
-                rules.tiles.fitting(),
-                rules.wrap,
-                rules.gaps,
-                rules.tatami,
-                &rules.by,
-                options.distinct
-            )
-        );
+        let settings =
+            format!("{:?}", (rules.tiles.grid(), rules.wrap, rules.gaps, rules.tatami, &rules.by, options.distinct));
         let boards = Vec::from_iter(subjects.iter().map(|subject| format!("{subject:?}")));
         let problem = digest(&(env!("CARGO_PKG_VERSION"), tiles, settings, boards, &owners));
         let job = Job { problem, parts, modulus: options.modulus, by: rules.by.is_some(), answers, layout };

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Lists {
     /// Where each list starts, and where the last one ends.
     starts: Vec<u32>,

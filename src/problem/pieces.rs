@@ -3,8 +3,6 @@
 use super::{NONE, Problem, Puzzle};
 use crate::tile::Copies;
 
-const ONE_COPY: Copies = Copies { min: 1, max: Some(1) };
-
 #[derive(Clone)]
 pub struct Pieces {
     pub count: usize,
@@ -21,7 +19,7 @@ impl Pieces {
     pub fn of(puzzle: &Puzzle, problem: &Problem) -> Option<Self> {
         let tiles = puzzle.tiles.tiles();
         let (mut numbers, mut count, mut area) = (vec![NONE; tiles.len() + 1], 0, 0);
-        for (tile, number) in tiles.iter().zip(&mut numbers).filter(|(tile, _)| tile.copies() == ONE_COPY) {
+        for (tile, number) in tiles.iter().zip(&mut numbers).filter(|(tile, _)| tile.copies() == Copies::ONE) {
             *number = count as u32;
             count += 1;
             area += tile.area();

@@ -1,5 +1,6 @@
 //! Lists the placements of a puzzle's tiles, cell by cell.
 
+use super::placed::{Misplaced, Placed};
 use super::rules::Puzzle;
 use super::tatami::{self, ITEMS_PER_POINT};
 use super::{Item, NONE};
@@ -16,6 +17,7 @@ pub struct Placer<'a> {
     numbers: Vec<u32>,
     extent: Extent,
     stamps: Vec<Stamp<'a>>,
+    placed: Option<Placed>,
 }
 
 /// A shape, ready to be laid with its first cell anywhere.
@@ -44,7 +46,8 @@ impl<'a> Placer<'a> {
         let per_cell = 1 + usize::from(puzzle.tatami) * ITEMS_PER_POINT;
         lease.grow_by((4 * board.height() * board.width() + 48 * per_cell * board.area()) as u64)?;
         let numbers = vec![NONE; board.height() * board.width()];
-        let mut placer = Self { puzzle, items: Vec::with_capacity(board.area()), numbers, extent, stamps: Vec::new() };
+        let (items, placed) = (Vec::with_capacity(board.area()), puzzle.placed().map_err(Misplaced::error)?);
+        let mut placer = Self { puzzle, items, numbers, extent, stamps: Vec::new(), placed };
         for place in board.points() {
             let index = placer.index(place);
             placer.numbers[index] = placer.items.len() as u32;
@@ -115,7 +118,7 @@ impl<'a> Placer<'a> {
             } else {
                 self.lay_wrapped(stamp, &mut shift, items)
             };
-            if fits && self.puzzle.grid().phase(shift) == 0 {
+            if fits && self.puzzle.grid().phase(shift) == 0 && self.suits_placed(stamp.tile, items) {
                 items.extend(stamp.corners.iter().filter_map(|&(corner, side)| self.claim(plus(corner, shift), side)));
                 if self.puzzle.tatami || self.puzzle.wrap != Wrap::None {
                     items.sort_unstable();
@@ -125,6 +128,12 @@ impl<'a> Placer<'a> {
                 }
             }
         }
+    }
+
+    #[inline]
+    fn suits_placed(&self, tile: u32, cells: &[u32]) -> bool {
+        let cells = cells.iter().map(|&item| self.puzzle.board.cell_at(self.items[item as usize].place));
+        self.placed.as_ref().is_none_or(|placed| placed.allows(tile as usize, cells))
     }
 
     /// A shape of triangles may leave its column 0 empty.

@@ -27,6 +27,14 @@ pub enum Proof {
     },
     /// No tile fits over this cell.
     Stranded(Cell),
+    /// A tile that must be laid fits nowhere.
+    #[non_exhaustive]
+    Misfit {
+        /// Its index in the set.
+        tile: usize,
+        /// Its name.
+        name: String,
+    },
     /// No tile crosses the edge of a part of the board, and its area does not suit them.
     #[non_exhaustive]
     Pocket {
@@ -82,6 +90,11 @@ impl Puzzle<'_> {
         } else if let Some(item) = (0..problem.item_count()).find(|&item| problem.covering[item].is_empty()) {
             return Proof::Stranded(cell(item));
         }
+        let mut is_lacking = Vec::from_iter(self.tiles.tiles().iter().map(|tile| tile.copies().min > 0).chain([false]));
+        problem.tiles.iter().flatten().for_each(|&tile| is_lacking[tile as usize] = false);
+        if let Some(tile) = is_lacking.iter().position(|&is_lacking| is_lacking) {
+            return Proof::Misfit { tile, name: self.tiles.tiles()[tile].name().into() };
+        }
         match problem.regions(&vec![true; problem.placements.len()]) {
             Err(pocket) if !self.tatami => {
                 Proof::Pocket { cell: cell(pocket.item), area: pocket.area, unit: pocket.unit }
@@ -114,6 +127,7 @@ impl fmt::Display for Proof {
                 }
             }
             Self::Stranded(cell) => write!(f, "no tile fits over the cell at {}", at(cell)),
+            Self::Misfit { name, .. } => write!(f, "the tile {name:?} must be laid, but fits nowhere"),
             Self::Pocket { cell, area, unit } => write!(
                 f,
                 "no tile leads out of the {area} cells around {}, and the tiles that fit there cover a multiple of {unit}",

@@ -142,6 +142,16 @@ impl Quota {
         self.fields.iter().all(|field| field.read(key) >= field.min)
     }
 
+    /// Whether each counter with a minimum is charged by one of these lists of tiles.
+    pub fn can_be_met_by<'t>(&self, laid: impl Iterator<Item = &'t [u32]>) -> bool {
+        let mut is_lacking = Vec::from_iter(self.fields.iter().map(|field| field.min > 0));
+        if is_lacking.contains(&true) {
+            let charges = laid.flatten().filter_map(|&tile| self.charges.get(tile as usize)).flatten();
+            charges.for_each(|&(field, _)| is_lacking[field] = false);
+        }
+        !is_lacking.contains(&true)
+    }
+
     /// Adds up finished covers, given by their counters, that have every minimum.
     pub fn counts<K: AsRef<[u64]>>(&self, finished: impl IntoIterator<Item = (K, UBig)>) -> Counts {
         let mut counts = Counts::default();

@@ -23,7 +23,13 @@ pub struct Pocket {
 impl Problem {
     /// Prunes the problem and splits it; `None` if that shows it to have no cover.
     pub fn split(&self, pruning: Pruning) -> Option<Regions<'_>> {
-        self.regions(&self.prune(pruning)?).ok()
+        self.regions(&self.prune(pruning).filter(|alive| self.has_needed_tiles(alive))?).ok()
+    }
+
+    /// Whether each tile that must be laid has a placement that is `alive`.
+    pub fn has_needed_tiles(&self, alive: &[bool]) -> bool {
+        let laid = self.tiles.iter().zip(alive).filter(|&(_, &is_alive)| is_alive).map(|(tiles, _)| tiles);
+        self.quota.can_be_met_by(laid)
     }
 
     /// The regions under the placements that are `alive`, or one whose area rules out

@@ -1,5 +1,6 @@
 //! The rules of covering, and the puzzle that they make of a board.
 
+use super::Misplaced;
 use super::quota::{Limit, Quota};
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -41,6 +42,17 @@ impl Rules {
     }
 
     pub fn puzzle<'a>(&'a self, board: &'a Board) -> Result<Puzzle<'a>> {
+        let puzzle = self.unchecked_puzzle(board)?;
+        puzzle.placed().map_err(Misplaced::error)?;
+        Ok(puzzle)
+    }
+
+    /// The first tile on `board` that cannot be laid, if the rules suit the board at all.
+    pub fn misplaced(&self, board: &Board) -> Option<Misplaced> {
+        self.unchecked_puzzle(board).ok()?.placed().err()
+    }
+
+    fn unchecked_puzzle<'a>(&'a self, board: &'a Board) -> Result<Puzzle<'a>> {
         let (sides, unsupported) = (board.sides(), |cause: &str| Err(Error::Unsupported(cause.into())));
         let tiles = self.tiles.for_sides(&sides)?;
         if self.tatami && tiles.grid() != Grid::Square {
@@ -56,7 +68,7 @@ impl Rules {
                 "a tile that goes round this board comes back mirrored, so each tile must be allowed to flip",
             );
         }
-        let tallied = self.by.as_ref().map(|spec| tiles.select(spec, &sides)).transpose()?;
+        let tallied = self.by.as_ref().map(|spec| tiles.select(spec)).transpose()?;
         let board = if self.gaps { Cow::Owned(board.clone().with_optional(|_, _| true)) } else { Cow::Borrowed(board) };
         Ok(Puzzle { board, tiles, wrap: self.wrap, tatami: self.tatami, tallied, most_waste: None })
     }
@@ -102,9 +114,7 @@ impl<'a> Puzzle<'a> {
 
     /// The same puzzle, mirrored in the main diagonal. It must be flat, and not wrapped.
     pub fn transposed(&self) -> Self {
-        let board =
-            Board::build(self.board.width(), self.board.height(), |row, column| self.board.is_free(column, row));
-        let board = board.with_optional(|row, column| self.board.is_optional(column, row));
+        let board = self.board.transposed();
         Self { board: Cow::Owned(board), tiles: Cow::Owned(self.tiles.moved(Motion::TRANSPOSE)), ..self.clone() }
     }
 

@@ -3,7 +3,7 @@
 use super::rules::Puzzle;
 use super::tatami::SIDES;
 use super::{Permutation, Placer, Problem};
-use crate::grid::{Motion, Point, Wrap, minus, plus};
+use crate::grid::{Cell, Motion, Point, Wrap, minus, plus, point_at};
 use hashbrown::HashMap;
 
 #[derive(Clone, Copy)]
@@ -25,6 +25,14 @@ impl Puzzle<'_> {
         let (grid, points) = (self.grid(), Vec::from_iter(self.board.points()));
         let motions = Motion::all(grid);
         let Some(&first) = points.first() else { return vec![Symmetry { motion: motions[0], shift: [0; 3] }] };
+        let placed = self.placed().ok().flatten();
+        let keeps_groups = |symmetry: Symmetry| {
+            let image = |&cell: &Cell| self.cell_under(symmetry.apply(point_at(cell, self.board.extent())));
+            let moved = |group: &Vec<Cell>| group.iter().map(image).collect::<Option<_>>();
+            placed
+                .as_ref()
+                .is_none_or(|it| it.groups.iter().all(|group| moved(group).is_some_and(|cells| it.is_group(cells))))
+        };
         let mut found = Vec::new();
         for motion in motions {
             let shifts = match self.wrap {
@@ -35,8 +43,9 @@ impl Puzzle<'_> {
             };
             let candidates =
                 shifts.into_iter().filter(|&shift| grid.phase(shift) == 0).map(|shift| Symmetry { motion, shift });
-            let kept =
-                Vec::from_iter(candidates.filter(|&it| self.keeps_wrapping(it) && self.keeps_cells(it, &points)));
+            let kept = Vec::from_iter(
+                candidates.filter(|&it| self.keeps_wrapping(it) && self.keeps_cells(it, &points) && keeps_groups(it)),
+            );
             if !kept.is_empty() && self.keeps_tiles(motion) {
                 found.extend(kept);
             }
@@ -57,7 +66,7 @@ impl Puzzle<'_> {
         let (board, extent) = (&self.board, self.board.extent());
         let kind = |point| {
             let (row, column) = board.cell_at(point);
-            (board.is_free(row, column), board.is_optional(row, column))
+            (board.is_free(row, column), board.is_optional(row, column), board.placed(row, column).is_some())
         };
         points.iter().all(|&point| {
             self.wrap.fold(symmetry.apply(point), extent).is_some_and(|(image, _)| kind(image) == kind(point))

@@ -8,6 +8,8 @@ use super::Report;
 use crate::board::{Board, Case};
 use crate::counter::Counter;
 use crate::error::{Error, Result};
+use crate::kit::Kit;
+use crate::tile::TileSet;
 use crate::work::Work;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -61,7 +63,16 @@ impl Feed<'_> {
     /// The same for a board that may have a tile of its own, or for the reason why one was not
     /// read, which then takes its place among the answers.
     pub fn push_case(&self, case: Result<Case>) -> ControlFlow<()> {
-        let job = case.map_err(Box::new);
+        self.push_job(case.map(|case| Task { case, tiles: None }).map_err(Box::new))
+    }
+
+    /// The same for a board with its own tiles, which take the place of the counter's.
+    pub fn push_kit(&self, kit: Kit) -> ControlFlow<()> {
+        self.push_job(Ok(Task { case: kit.board.into(), tiles: Some(kit.tiles.into()) }))
+    }
+
+    #[inline]
+    fn push_job(&self, job: Job) -> ControlFlow<()> {
         let is_large = weight(&job) > 1000;
         self.bundle.borrow_mut().push(job);
         if is_large || self.bundle.borrow().len() >= BUNDLE { self.flush() } else { ControlFlow::Continue(()) }
@@ -74,15 +85,22 @@ impl Feed<'_> {
     }
 }
 
-type Job = Result<Case, Box<Error>>;
+type Job = Result<Task, Box<Error>>;
+
+struct Task {
+    case: Case,
+    /// The tiles of a kit.
+    tiles: Option<Box<TileSet>>,
+}
 
 fn weight(job: &Job) -> usize {
-    size_of::<Job>() + job.as_ref().map_or(0, |case| case.board.height() * case.board.width() / 8)
+    size_of::<Job>() + job.as_ref().map_or(0, |Task { case, .. }| case.board.height() * case.board.width() / 8)
 }
 
 fn answer<T>(case: u64, job: &Job, report: Result<T>) -> Answer<T> {
-    let (height, width, layers) =
-        job.as_ref().map_or((0, 0, None), |it| (it.board.height(), it.board.width(), it.board.layers()));
+    let (height, width, layers) = job
+        .as_ref()
+        .map_or((0, 0, None), |Task { case, .. }| (case.board.height(), case.board.width(), case.board.layers()));
     Answer { case, height, width, layers, report, time: Duration::ZERO }
 }
 
@@ -90,7 +108,7 @@ fn answer<T>(case: u64, job: &Job, report: Result<T>) -> Answer<T> {
 pub(super) struct Question<'a, T> {
     /// The answer for a board that is quick enough to share a thread with others.
     pub quick: &'a (dyn Fn(&Case, u64) -> Option<Result<T>> + Sync),
-    pub full: &'a (dyn Fn(&Case, &Work) -> Result<T> + Sync),
+    pub full: &'a (dyn Fn(&Counter, &Case, &Work) -> Result<T> + Sync),
 }
 
 struct Queue<T, S> {
@@ -145,7 +163,7 @@ impl Counter {
             self.quick_report(&case.board).map(Ok).or_else(verified)
         };
         self.ask(
-            Question { quick: &quick, full: &|case, work| self.report_with((&case.board).into(), work) },
+            Question { quick: &quick, full: &|counter, case, work| counter.report_with((&case.board).into(), work) },
             source,
             sink,
         )
@@ -240,8 +258,11 @@ impl<T, S: FnMut(&[Answer<T>]) -> ControlFlow<()>> Batch<'_, T, S> {
     fn count_bundle(&self, first: u64, jobs: Vec<Job>, defer: &dyn Fn(u64, Job)) {
         let (mut run, mut bytes, mut start) = (Vec::with_capacity(jobs.len()), 0, Instant::now());
         for (job, case) in jobs.into_iter().zip(first..) {
-            let report =
-                job.as_ref().map_or_else(|error| Some(Err(*error.clone())), |it| (self.question.quick)(it, case));
+            let report = match &job {
+                Ok(Task { tiles: Some(_), .. }) => None,
+                Ok(task) => (self.question.quick)(&task.case, case),
+                Err(error) => Some(Err(*error.clone())),
+            };
             if let Some(report) = report.filter(|report| job.is_err() || !may_fit_alone(report)) {
                 bytes += weight(&job);
                 run.push(answer(case, &job, report));
@@ -255,7 +276,11 @@ impl<T, S: FnMut(&[Answer<T>]) -> ControlFlow<()>> Batch<'_, T, S> {
     }
 
     fn count_large(&self, case: u64, job: Job) {
-        let count = || (self.question.full)(job.as_ref().map_err(|error| *error.clone())?, &self.counter.work(case));
+        let count = || {
+            let task = job.as_ref().map_err(|error| *error.clone())?;
+            let own = task.tiles.as_deref().map(|tiles| self.counter.clone().tiles(tiles.clone()));
+            (self.question.full)(own.as_ref().unwrap_or(self.counter), &task.case, &self.counter.work(case))
+        };
         let (start, shared) = (Instant::now(), self.memory.read());
         let finished_before = self.finished.load(SeqCst);
         self.started.fetch_add(1, SeqCst);

@@ -66,7 +66,7 @@ impl Counter {
     /// # Errors
     /// Those of [`Counter::rectangle`].
     pub fn report_on(&self, subject: Subject) -> Result<Report> {
-        self.report_with(subject, &self.work(1))
+        self.for_subject(subject).report_with(subject, &self.work(1))
     }
 
     /// The report of a board that takes microseconds and needs no plan.
@@ -120,11 +120,11 @@ impl Counter {
     /// # Errors
     /// Those of [`Counter::explain`].
     pub fn explain_on(&self, subject: Subject) -> Result<Explanation> {
-        let work = self.work(1);
-        let choice = subject.choose(Chooser::new(&self.options, &work))?;
+        let (counter, work) = (self.for_subject(subject), self.work(1));
+        let choice = subject.choose(Chooser::new(&counter.options, &work))?;
         let (strategy, modulus, mut units) = (&choice.strategy, self.options.modulus, Vec::new());
         // What this machine refuses, the parts of a larger one may hold.
-        let portable = Chooser { purpose: Purpose::Split, ..Chooser::new(&self.options, &work) };
+        let portable = Chooser { purpose: Purpose::Split, ..Chooser::new(&counter.options, &work) };
         let elsewhere = strategy.is_refused().then(|| subject.choose(portable).ok()).flatten();
         let whole = elsewhere.as_ref().map_or(strategy, |choice| &choice.strategy);
         whole.split(modulus, whole.cost(), &mut units, &work)?;

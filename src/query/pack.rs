@@ -62,8 +62,10 @@ impl Counter {
         source: impl FnOnce(&Feed) -> T,
         sink: impl FnMut(&[Answer<(Board, Packing)>]) -> ControlFlow<()> + Send,
     ) -> T {
-        let full = |case: &Case, work: &Work| Ok((case.board.clone(), self.pack_with(case, ways, work)?));
-        let quick = |case: &Case, number| (case.board.area() <= SMALL_AREA).then(|| full(case, &self.work(number)));
+        let full =
+            |counter: &Self, case: &Case, work: &Work| Ok((case.board.clone(), counter.pack_with(case, ways, work)?));
+        let quick =
+            |case: &Case, number| (case.board.area() <= SMALL_AREA).then(|| full(self, case, &self.work(number)));
         self.ask(Question { quick: &quick, full: &full }, source, sink)
     }
 

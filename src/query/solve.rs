@@ -109,9 +109,11 @@ impl Counter {
         source: impl FnOnce(&Feed) -> T,
         sink: impl FnMut(&[Answer<(Board, Solution)>]) -> ControlFlow<()> + Send,
     ) -> T {
-        let solve = |case: &Case, number| Ok((case.board.clone(), self.solve_case(&case.board, options, number)?));
-        let quick = |case: &Case, number| (case.board.area() <= SMALL_AREA).then(|| solve(case, number));
-        self.ask(Question { quick: &quick, full: &|case, work| solve(case, work.case) }, source, sink)
+        let solve = |counter: &Self, case: &Case, number| {
+            Ok((case.board.clone(), counter.solve_case(&case.board, options, number)?))
+        };
+        let quick = |case: &Case, number| (case.board.area() <= SMALL_AREA).then(|| solve(self, case, number));
+        self.ask(Question { quick: &quick, full: &|counter, case, work| solve(counter, case, work.case) }, source, sink)
     }
 
     /// The surroundings of a search, which takes none of the options that are only for counts.
@@ -133,10 +135,14 @@ impl Counter {
         let (pieces, search) = match finder.puzzle(&puzzle, f64::INFINITY) {
             Ok(Some(Ok(found))) => found,
             Ok(Some(Err(proof))) => {
-                let is_confirmed = !self.verify || self.report_with(board.into(), &work)?.count.is_zero();
-                return is_confirmed
-                    .then_some(Solution::Impossible(proof))
-                    .ok_or_else(|| Error::Mismatch("the board has a cover after all".into()));
+                return match self.verify.then(|| self.report_with(board.into(), &work)) {
+                    Some(Err(Error::Cancelled)) if work.is_late() => Ok(Solution::Unknown),
+                    Some(Err(error)) => Err(error),
+                    Some(Ok(report)) if !report.count.is_zero() => {
+                        Err(Error::Mismatch("the board has a cover after all".into()))
+                    }
+                    _ => Ok(Solution::Impossible(proof)),
+                };
             }
             Err(error) if !(error == Error::Cancelled && work.is_late()) => return Err(error),
             _ => return Ok(Solution::Unknown),

@@ -1,13 +1,15 @@
 //! What a question is about.
 
 use crate::board::Board;
+use crate::counter::Counter;
 use crate::dlx::ExactCover;
 use crate::error::{Error, Result};
+use crate::kit::Kit;
 use crate::strategy::{Choice, Chooser, open_board};
 use std::borrow::Cow;
 
 /// What a question is about.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 #[non_exhaustive]
 pub enum Subject<'a> {
     /// A board.
@@ -16,12 +18,25 @@ pub enum Subject<'a> {
     Open(&'a [u64]),
     /// Any exact-cover problem. The counter's tiles play no part.
     ExactCover(&'a ExactCover),
+    /// A board with its own tiles, which take the place of the counter's.
+    Kit(&'a Kit),
+}
+
+impl Counter {
+    /// This counter, with the subject's own tiles if it has any.
+    pub(crate) fn for_subject(&self, subject: Subject) -> Cow<'_, Self> {
+        match subject {
+            Subject::Kit(kit) => Cow::Owned(self.clone().tiles(kit.tiles.clone())),
+            _ => Cow::Borrowed(self),
+        }
+    }
 }
 
 impl<'s> Subject<'s> {
+    /// The `chooser` must be that of [`Counter::for_subject`].
     pub(crate) fn choose<'a>(self, chooser: Chooser<'a>) -> Result<Choice<'a>> {
         match self {
-            Self::Board(board) => chooser.board(board),
+            Self::Board(board) | Self::Kit(Kit { board, .. }) => chooser.board(board),
             Self::Open(sides) => chooser.open(sides),
             Self::ExactCover(problem) => chooser.exact_cover(problem),
         }
@@ -33,7 +48,7 @@ impl<'s> Subject<'s> {
     /// [`Error::Limit`] past [`Board::MAX_CELLS`], and [`Error::Unsupported`] for an exact-cover problem.
     pub fn board(self) -> Result<Cow<'s, Board>> {
         match self {
-            Self::Board(board) => Ok(Cow::Borrowed(board)),
+            Self::Board(board) | Self::Kit(Kit { board, .. }) => Ok(Cow::Borrowed(board)),
             Self::Open(sides) => open_board(sides).map(Cow::Owned),
             Self::ExactCover(_) => Err(Error::Unsupported("an exact-cover problem has no board".into())),
         }
@@ -41,7 +56,7 @@ impl<'s> Subject<'s> {
 
     pub(crate) fn area(self) -> u128 {
         match self {
-            Self::Board(board) => board.area() as u128,
+            Self::Board(board) | Self::Kit(Kit { board, .. }) => board.area() as u128,
             Self::Open(sides) => sides.iter().fold(1, |area, &side| area.saturating_mul(side.into())),
             Self::ExactCover(_) => u128::MAX,
         }

@@ -32,7 +32,7 @@ pub fn moves_over(puzzle: &Puzzle, point: Point, is_first: bool) -> Vec<Move> {
             let points = shape.points().iter().map(|&cell| plus(cell, shift));
             let mut cells = SmallVec::new();
             points.clone().map_while(|it| index_of(puzzle, it)).for_each(|cell| cells.push(cell));
-            if cells.len() < points.len() {
+            if cells.len() < points.len() || !suits_letters(puzzle, points.clone()) {
                 continue;
             }
             if puzzle.wrap == Wrap::None || BTreeSet::from_iter(&cells).len() == cells.len() {
@@ -45,6 +45,16 @@ pub fn moves_over(puzzle: &Puzzle, point: Point, is_first: bool) -> Vec<Move> {
         moves.push(Move { tile: None, points: smallvec![point], cells: index_of(puzzle, point).into_iter().collect() });
     }
     moves
+}
+
+/// Whether a tile on these points has no letter under it, or exactly one connected group of one.
+fn suits_letters(puzzle: &Puzzle, points: impl Iterator<Item = Point> + Clone) -> bool {
+    let board = &puzzle.board;
+    let letter = |point| index_of(puzzle, point).and_then(|it| board.placed(it / board.width(), it % board.width()));
+    let Some(start) = points.clone().find(|&point| board.has_placed() && letter(point).is_some()) else { return true };
+    let mut group = BTreeSet::new();
+    puzzle.grid().flood(start, |point| letter(point) == letter(start) && group.insert(index_of(puzzle, point)));
+    group == BTreeSet::from_iter(points.map(|point| index_of(puzzle, point)))
 }
 
 /// Passes `visit` every cover, and asks `go_on` before every move. Tells whether it finished.

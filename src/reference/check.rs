@@ -21,7 +21,7 @@ pub fn is_cover(pieces: &[Piece], puzzle: &Puzzle) -> bool {
             let shift = minus(first, own[0]);
             puzzle.grid().phase(shift) == 0 && points.clone().map(|point| minus(point, shift)).eq(own.iter().copied())
         };
-        if puzzle.wrap != Wrap::None || puzzle.tatami {
+        if puzzle.wrap != Wrap::None || puzzle.tatami || board.has_placed() {
             let is_it = |it: &Move| {
                 it.tile == Some(piece.tile)
                     && BTreeSet::from_iter(it.cells.iter().copied()).into_iter().eq(indices.clone())
@@ -53,6 +53,10 @@ pub fn holds(proof: &Proof, puzzle: &Puzzle) -> Option<bool> {
     Some(match proof {
         Proof::Area { .. } => area_rules_out_puzzle(puzzle),
         Proof::Stranded(cell) => moves_over(puzzle, point(cell), false).is_empty(),
+        Proof::Misfit { tile, .. } => {
+            let fits_over = |point| moves_over(puzzle, point, true).iter().any(|laid| laid.tile == Some(*tile));
+            puzzle.tiles.tiles()[*tile].copies().min > 0 && !puzzle.board.points().any(fits_over)
+        }
         Proof::Pocket { cell, unit, .. } => {
             let (mut pocket, mut stack) = (BTreeSet::from([point(cell)]), vec![point(cell)]);
             while let Some(next) = stack.pop() {

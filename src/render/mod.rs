@@ -7,4 +7,5 @@ mod svg;
 mod terminal;
 
 pub use svg::{Picture, sheet, svg};
-pub use terminal::{colouring, shape, shape_on, text};
+pub(crate) use terminal::text_bytes;
+pub use terminal::{board, colouring, shape, shape_on, text};

@@ -3,7 +3,6 @@
 use crate::board::Board;
 use crate::cover::Cover;
 use crate::grid::{Cell, Grid, Wrap, point_at};
-use crate::tile::Shape;
 
 /// Light colours that stay apart, after Paul Tol's "light" scheme for colour-blind readers.
 pub const PALETTE: [[u8; 3]; 8] = [
@@ -63,11 +62,4 @@ impl<'a> Mosaic<'a> {
     pub fn letter(&self, piece: u32) -> char {
         char::from(b'A' + self.looks[piece as usize].1 as u8)
     }
-}
-
-/// The board that one shape covers.
-pub fn board_of(shape: &Shape) -> Board {
-    let board =
-        Board::build(shape.height(), shape.width(), |row, column| shape.cells().binary_search(&(row, column)).is_ok());
-    board.in_layers(shape.layers()).expect("a shape has equal layers")
 }

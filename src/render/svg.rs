@@ -28,7 +28,8 @@ pub enum Picture<'a> {
 }
 
 /// Writes covers side by side, in a sheet that is about as high as it is wide. Each tile's name is
-/// the `<title>` of its path.
+/// the `<title>` of its path. A cover knows its own tiles, and is drawn on its own board if it does
+/// not lie on the one beside it.
 ///
 /// ```
 /// use boardcover::{Board, Counter, TileSet, render};
@@ -43,12 +44,7 @@ pub enum Picture<'a> {
 ///
 /// # Errors
 /// Those of `out`.
-///
-/// # Panics
-/// If a cover is of a larger board, or of another tile set.
-pub fn svg(covers: &[(&Board, &Cover)], tiles: &TileSet, out: impl Write) -> io::Result<()> {
-    let has_tile = |tile: usize| tile < tiles.tiles().len() || tiles.depends_on_board();
-    assert!(covers.iter().flat_map(|(_, cover)| cover.pieces()).all(|piece| has_tile(piece.tile)));
+pub fn svg(covers: &[(&Board, &Cover)], _tiles: &TileSet, out: impl Write) -> io::Result<()> {
     sheet(&Vec::from_iter(covers.iter().map(|&(board, cover)| Picture::Cover(board, cover))), out)
 }
 
@@ -96,7 +92,7 @@ impl<'a> Frame<'a> {
     fn of(picture: &Picture<'a>) -> Self {
         let (board, grid) = match *picture {
             Picture::Board(board, grid) | Picture::Colouring(board, grid, _) => (board, grid),
-            Picture::Cover(board, cover) => (board, cover.tiles().grid()),
+            Picture::Cover(board, cover) => (cover.board_or(board), cover.tiles().grid()),
         };
         let [layers, rows, columns] = board.extent();
         let (left, right, height) = match grid {

@@ -1,6 +1,6 @@
 //! Pictures in text: outlines in box-drawing characters for flat squares, and letters for the rest.
 
-use super::mosaic::{Mosaic, PALETTE, board_of};
+use super::mosaic::{Mosaic, PALETTE};
 use crate::board::Board;
 use crate::cover::Cover;
 use crate::grid::{Cell, Grid, Wrap};
@@ -32,10 +32,31 @@ const MAX_COLOURED: usize = 40;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// # Panics
-/// If the cover is of a larger board.
+/// A cover that does not lie on `board` is drawn on its own.
 pub fn text(board: &Board, cover: &Cover, colour: bool) -> String {
-    draw(&Mosaic::of(board, cover), '░', colour)
+    draw(&Mosaic::of(cover.board_or(board), cover), '░', colour)
+}
+
+/// Draws a board with nothing but its own marks: hexagons slanted, layers side by side, and free
+/// triangles as `^` and `v`.
+///
+/// ```
+/// use boardcover::{Board, Grid, render};
+///
+/// assert_eq!(render::board(&Board::open(2, 2)?, Grid::Hex), ". .\n . .\n");
+/// # Ok::<(), boardcover::Error>(())
+/// ```
+pub fn board(board: &Board, grid: Grid) -> String {
+    lay_out(board, grid, usize::MAX, |(row, column)| match board.mark((row, column)) {
+        '.' if grid == Grid::Triangle => ["^", "v"][(row + column) % 2].into(),
+        mark => mark.into(),
+    })
+}
+
+/// About how many bytes a picture of `board` takes while it is made.
+pub(crate) fn text_bytes(board: &Board) -> u64 {
+    let slant = board.height().min(1 << 20) as u64;
+    (board.height() * board.width()) as u64 * 16 + 80 * board.width() as u64 + slant
 }
 
 /// Draws the outline of one shape of squares or cubes.
@@ -45,7 +66,7 @@ pub fn shape(shape: &Shape, colour: bool) -> String {
 
 /// Draws one shape on its grid.
 pub fn shape_on(grid: Grid, shape: &Shape, colour: bool) -> String {
-    draw(&Mosaic::new(&board_of(shape), grid, Wrap::None, [shape.cells()].into_iter()), ' ', colour)
+    draw(&Mosaic::new(&shape.board(), grid, Wrap::None, [shape.cells()].into_iter()), ' ', colour)
 }
 
 /// Draws the numbers of a colouring on `board`, or on the top left corner of a large one.

@@ -225,9 +225,6 @@ impl<'a> Chooser<'a> {
 
     pub(super) fn regions(self, problem: &Problem, pruning: Pruning) -> Result<Strategy<'a>> {
         let Some(regions) = problem.split(pruning) else { return Ok(Strategy::Zero(Proof::Forced)) };
-        if problem.items.is_empty() && !problem.quota.is_met(&problem.quota.start()) {
-            return Ok(Strategy::Zero(Proof::Search));
-        }
         let race = |region| self.race(&regions.extract(region), pruning);
         let factors = self.work.pool.map(problem.item_count() > 2000, regions.unforced().into_iter(), race)?;
         let forced = if self.purpose == Purpose::List { regions.forced_ids() } else { Vec::new() };

@@ -97,7 +97,8 @@ fn shifted(piece: &Piece, by: Bounds) -> Piece {
 impl Finder<'_> {
     pub(super) fn cut(self, puzzle: &Puzzle) -> Result<Option<Vec<Piece>>> {
         let board = &puzzle.board;
-        if board.area() < LEAST_AREA || puzzle.grid() != Grid::Square || puzzle.tiles.has_limits() || puzzle.tatami {
+        let has_rules = puzzle.tiles.has_limits() || puzzle.tatami || board.has_placed();
+        if board.area() < LEAST_AREA || puzzle.grid() != Grid::Square || has_rules {
             return Ok(None);
         }
         let frame = Bounds::around(board.cells());

@@ -131,10 +131,7 @@ impl Finder<'_> {
 
     /// The ids of the placements of a cover. A placement of the tile `gap` is a filler, and may be left out.
     pub fn problem(self, problem: &Problem, gap: u32, pruning: Pruning, effort: f64) -> Result<Verdict<u32>> {
-        let regions = problem
-            .split(pruning)
-            .filter(|_| !problem.items.is_empty() || problem.quota.is_met(&problem.quota.start()));
-        let Some(regions) = regions else { return Ok(Some(Err(Proof::Forced))) };
+        let Some(regions) = problem.split(pruning) else { return Ok(Some(Err(Proof::Forced))) };
         let (mut ids, mut hardest, mut open) = (regions.forced_ids(), Search::Pruning, regions.unforced());
         // An easy region with no cover must not wait for a hard one, so each first gets a short turn.
         for is_first_turn in [true, false] {

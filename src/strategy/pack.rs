@@ -42,8 +42,10 @@ impl Finder<'_> {
             return Ok(Some(pieces));
         }
         let problem = Problem::new(&placer, &lease)?;
-        let Ok(regions) = problem.regions(&vec![true; problem.placements.len()]) else {
-            unreachable!("gaps fit any area")
+        // Gaps fit any area, so only a tile that must be laid can leave no packing at all.
+        let alive = vec![true; problem.placements.len()];
+        let Some(regions) = problem.regions(&alive).ok().filter(|_| problem.has_needed_tiles(&alive)) else {
+            return Ok(None);
         };
         let pack = |region| {
             let region = regions.extract(region);
@@ -52,18 +54,16 @@ impl Finder<'_> {
                 .map(|packing| Vec::from_iter(packing.into_iter().map(|it| region.ids[it as usize]))))
         };
         let packings = self.work.pool.map(problem.item_count() > 2000, regions.unforced().into_iter(), pack)?;
-        let ids = packings
-            .into_iter()
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| !problem.items.is_empty() || problem.quota.is_met(&problem.quota.start()));
-        Ok(ids.map(|ids| ids.into_iter().flatten().filter_map(|id| Piece::of(id, &problem, puzzle)).collect()))
+        let ids = packings.into_iter().collect::<Option<Vec<_>>>();
+        let ids = ids.map(|ids| ids.into_iter().flatten().chain(regions.forced_ids()));
+        Ok(ids.map(|ids| ids.filter_map(|id| Piece::of(id, &problem, puzzle)).collect()))
     }
 
     /// Looks for a packing that leaves less than a tile's area: by laying what fits first, and on a
     /// large board by covering it without its last few cells.
     fn meet_area_bound(self, placer: &Placer) -> Result<Option<Vec<Piece>>> {
         let (puzzle, board, least) = (placer.puzzle, &placer.puzzle.board, placer.puzzle.least_area());
-        if puzzle.tiles.has_limits() || puzzle.tatami || puzzle.wrap != Wrap::None {
+        if puzzle.tiles.has_limits() || puzzle.tatami || puzzle.wrap != Wrap::None || board.has_placed() {
             return Ok(None);
         }
         let (mut is_taken, mut pieces, mut items, mut gaps) =
@@ -110,13 +110,18 @@ impl Finder<'_> {
         let halves = waste[..waste.len() - 1].iter().all(|&waste| waste == 0) && !puzzle.tatami;
         let copies = puzzle.tiles.tiles().iter().try_fold(0u64, |sum, tile| sum.checked_add(tile.copies().max?));
         let mut least_waste = cells - unit * copies.unwrap_or(u64::MAX).min((cells / unit).into()) as u32;
+        let needed = puzzle.tiles.tiles().iter().fold(0u64, |sum, tile| sum.saturating_add(tile.copies().min));
+        let Some(most_waste_of_all) = u64::from(cells).checked_sub(needed.saturating_mul(unit.into())) else {
+            return Ok(None);
+        };
+        let most_waste_of_all = most_waste_of_all as u32;
         let (mut tracks, mut best, mut width) = (vec![track(false)?], None::<(u32, Vec<u32>)>, FIRST_WIDTH);
         let mut waste_at_ends = [Vec::new(), Vec::new()];
         loop {
             let most_waste = match best {
                 Some((waste, _)) if waste <= least_waste => break,
                 Some((waste, _)) => waste - unit,
-                None => cells,
+                None => most_waste_of_all,
             };
             let is_halved = halves && best.is_some();
             if is_halved && tracks.len() == 1 && (width < SHARED_WIDTH || !is_symmetric(problem)) {

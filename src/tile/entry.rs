@@ -2,10 +2,9 @@
 
 use super::shape::{Orientations, Shape};
 use crate::grid::Grid;
-use hashbrown::HashMap;
 
 /// How many copies of a tile a cover may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Copies {
     /// The fewest.
     pub min: u64,
@@ -17,6 +16,12 @@ impl Copies {
     /// Any number, none included.
     pub const ANY: Self = Self { min: 0, max: None };
 
+    /// No copy at all.
+    pub(crate) const NONE: Self = Self { min: 0, max: Some(0) };
+
+    /// Exactly one.
+    pub(crate) const ONE: Self = Self { min: 1, max: Some(1) };
+
     /// Whether `used` copies are within the limits.
     pub fn allows(self, used: u64) -> bool {
         self.min <= used && self.max.is_none_or(|max| used <= max)
@@ -24,7 +29,7 @@ impl Copies {
 }
 
 /// A tile of a [`TileSet`](super::TileSet).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tile {
     pub(super) name: String,
     pub(super) shape: Shape,
@@ -61,26 +66,4 @@ impl Tile {
     pub fn area(&self) -> usize {
         self.shape.cells().len()
     }
-}
-
-/// A tile, and whether it came as a member of a family.
-pub type Entry = (Tile, bool);
-
-/// Makes one tile of equal shapes: limits add, except that a named tile overrides its family.
-pub fn merge(entries: impl IntoIterator<Item = Entry>) -> Vec<Tile> {
-    let (mut merged, mut positions) = (Vec::<Entry>::new(), HashMap::new());
-    for (tile, in_family) in entries {
-        let position = *positions.entry(tile.orientations[0].clone()).or_insert(merged.len());
-        match merged.get_mut(position) {
-            None => merged.push((tile, in_family)),
-            Some((known, known_in_family)) if *known_in_family == in_family => {
-                let (a, b) = (known.copies, tile.copies);
-                let max = a.max.zip(b.max).map(|(a, b)| a.saturating_add(b));
-                known.copies = Copies { min: a.min.saturating_add(b.min), max };
-            }
-            Some(known) if !in_family => *known = (tile, false),
-            Some(_) => {}
-        }
-    }
-    merged.into_iter().map(|(tile, _)| tile).collect()
 }

@@ -2,7 +2,9 @@
 
 use super::entry::Copies;
 use super::shape::Shape;
-use crate::board::{ParseError, is_blank};
+use crate::board::ParseError;
+use crate::drawing::{Fault, excerpt, is_blank};
+use crate::grid::Grid;
 use std::path::PathBuf;
 
 pub const MAX_TILE_SIDE: usize = 64;
@@ -23,7 +25,7 @@ pub struct SpecError {
 pub struct Excerpt<'a> {
     pub text: &'a str,
     pub line: &'a str,
-    number: u64,
+    pub number: u64,
 }
 
 impl<'a> Excerpt<'a> {
@@ -42,6 +44,11 @@ impl<'a> Excerpt<'a> {
         SpecError { file: None, fault: fault.into() }
     }
 
+    /// The error for a fault on this line.
+    pub fn located(self, fault: Fault) -> SpecError {
+        self.part(&self.line[fault.span(self.line)]).fault(fault.cause)
+    }
+
     /// Splits off a final `:N`, `:N-` or `:A-B`.
     pub fn split_copies(self) -> Result<(Self, Option<Copies>), SpecError> {
         let Some((head, tail)) = self.text.rsplit_once(':') else { return Ok((self, None)) };
@@ -53,10 +60,14 @@ impl<'a> Excerpt<'a> {
         };
         let (min, max) = tail.split_once(['-', '–']).unwrap_or((tail, tail));
         let (min, max) = (number(min)?, (!self.part(max).text.is_empty()).then(|| number(max)).transpose()?);
-        if max.is_some_and(|max| min > max) {
-            return Err(self.part(tail).fault("this range of copies is empty: put the smaller number first"));
+        Ok((self.part(head), Some(self.part(tail).checked_copies(Copies { min, max })?)))
+    }
+
+    pub fn checked_copies(self, copies: Copies) -> Result<Copies, SpecError> {
+        if copies.max.is_some_and(|max| copies.min > max) {
+            return Err(self.fault("this range of copies is empty: put the smaller number first"));
         }
-        Ok((self.part(head), Some(Copies { min, max })))
+        Ok(copies)
     }
 
     /// The shape that was drawn here, if it is within the limits.
@@ -70,10 +81,17 @@ impl<'a> Excerpt<'a> {
 
     pub fn check_sides(self, sides: &[usize]) -> Result<(), SpecError> {
         if sides.iter().any(|&side| side > MAX_TILE_SIDE) {
-            return Err(
-                self.fault(format!("a tile may span {MAX_TILE_SIDE} rows and columns, and this one spans more"))
-            );
+            return Err(self.fault(spans_too_much()));
         }
         Ok(())
     }
+}
+
+pub fn spans_too_much() -> String {
+    format!("a tile may span {MAX_TILE_SIDE} rows and columns, and this one spans more")
+}
+
+pub fn falls_apart(shape: &Shape, grid: Grid) -> String {
+    let picture = excerpt(&shape.picture(grid));
+    format!("this tile falls apart; if it is meant to, add --disconnected. It was read as:{picture}")
 }

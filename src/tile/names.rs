@@ -1,7 +1,8 @@
 //! The tiles and families that have names.
 
+use super::fitting::Fitting;
 use super::shape::{Orientations, Shape};
-use crate::grid::Grid;
+use crate::grid::{Extent, Grid};
 
 /// Each tile as its upright letter.
 pub const TILES: [(&str, &str); 23] = [
@@ -42,16 +43,19 @@ const SOMA: [(&str, &str); 7] = [
 ];
 
 /// The connected shapes of one area, by their plural and singular names.
-const FAMILIES: [(&str, &str, Grid, usize); 19] = [
+const FAMILIES: [(&str, &str, Grid, usize); 22] = [
     ("trominoes", "tromino", Grid::Square, 3),
     ("tetrominoes", "tetromino", Grid::Square, 4),
     ("pentominoes", "pentomino", Grid::Square, 5),
     ("hexominoes", "hexomino", Grid::Square, 6),
     ("heptominoes", "heptomino", Grid::Square, 7),
     ("octominoes", "octomino", Grid::Square, 8),
+    ("nonominoes", "nonomino", Grid::Square, 9),
+    ("decominoes", "decomino", Grid::Square, 10),
     ("tricubes", "tricube", Grid::Cube, 3),
     ("tetracubes", "tetracube", Grid::Cube, 4),
     ("pentacubes", "pentacube", Grid::Cube, 5),
+    ("hexacubes", "hexacube", Grid::Cube, 6),
     ("dihexes", "dihex", Grid::Hex, 2),
     ("trihexes", "trihex", Grid::Hex, 3),
     ("tetrahexes", "tetrahex", Grid::Hex, 4),
@@ -70,16 +74,10 @@ pub enum Meaning {
     Tile(&'static str, &'static str),
     /// Height and width.
     Rectangle(usize, usize),
+    Brick(Extent),
     Family(&'static str, Grid, usize),
     Soma,
     Fitting(Fitting),
-}
-
-/// A family whose members depend on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fitting {
-    Squares,
-    Rectangles,
 }
 
 pub fn meaning(name: &str) -> Option<Meaning> {
@@ -91,6 +89,8 @@ pub fn meaning(name: &str) -> Option<Meaning> {
         "soma" => return Some(Meaning::Soma),
         "squares" => return Some(Meaning::Fitting(Fitting::Squares)),
         "rectangles" => return Some(Meaning::Fitting(Fitting::Rectangles)),
+        "bars" => return Some(Meaning::Fitting(Fitting::Bars)),
+        "cubes" => return Some(Meaning::Fitting(Fitting::Cubes)),
         name => name,
     };
     if let Some(&(name, drawing)) = TILES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
@@ -98,9 +98,19 @@ pub fn meaning(name: &str) -> Option<Meaning> {
     } else if let Some(&(_, singular, grid, area)) = FAMILIES.iter().find(|it| name == it.0 || name == it.1) {
         return Some(Meaning::Family(singular, grid, area));
     }
-    let (height, width) = name.strip_prefix('i').map(|length| (length, "1")).or(name.split_once(['x', '×']))?;
     let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
-    Some(Meaning::Rectangle(side(height)?, side(width)?))
+    if let Some(length) = name.strip_prefix('i') {
+        return Some(Meaning::Rectangle(side(length)?, 1));
+    }
+    match name.split(['x', '×']).map(side).collect::<Option<Vec<_>>>()?[..] {
+        [height, width] => Some(Meaning::Rectangle(height, width)),
+        [layers, height, width] => Some(Meaning::Brick([layers, height, width])),
+        _ => None,
+    }
+}
+
+pub fn soma_piece(name: &str) -> Option<Meaning> {
+    SOMA.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(name, drawing)| Meaning::Tile(name, drawing))
 }
 
 impl Meaning {
@@ -109,7 +119,8 @@ impl Meaning {
         match self {
             Self::Tile("monomino" | "domino", _) => None,
             Self::Family(_, grid, _) => Some(grid),
-            Self::Soma => Some(Grid::Cube),
+            Self::Tile(_, drawing) if drawing.contains('|') => Some(Grid::Cube),
+            Self::Soma | Self::Brick(_) | Self::Fitting(Fitting::Cubes) => Some(Grid::Cube),
             _ => Some(Grid::Square),
         }
     }
@@ -124,22 +135,29 @@ pub fn soma() -> Vec<(String, Shape)> {
 pub fn family(name: &str, grid: Grid, area: usize, rule: Orientations) -> Vec<(String, Shape)> {
     let mut unclaimed = Shape::all(grid, area);
     let named = TILES.iter().filter(|_| matches!(grid, Grid::Square | Grid::Cube));
-    let named = named.map(|(name, drawing)| (name.to_string(), Shape::drawn(grid, drawing)));
-    let mut members: Vec<_> = named.chain(unclaimed.iter().map(|shape| (shape.to_string(), shape.clone()))).collect();
-    members.retain(|(_, shape)| {
-        unclaimed.contains(shape) && shape.images(grid, rule).iter().filter(|image| unclaimed.remove(image)).count() > 0
-    });
+    let mut named = named.map(|(name, drawing)| (name.to_string(), Shape::drawn(grid, drawing)));
+    let mut members = Vec::new();
+    while let Some((name, shape)) = named.next().or_else(|| unclaimed.first().map(|it| (it.to_string(), it.clone()))) {
+        if unclaimed.contains(&shape) {
+            shape.images(grid, rule).iter().for_each(|image| _ = unclaimed.remove(image));
+            members.push((name, shape));
+        }
+    }
     if let [only] = &mut members[..] {
         only.0 = name.into();
     }
     members
 }
 
-/// The name of a rectangle: that of the named tile with its shape, or else its sides.
-pub fn rectangle(height: usize, width: usize) -> (String, Shape) {
-    let shape = Shape::rectangle(height, width);
+/// The name of a box: that of the named tile with its shape, or else its sides.
+pub fn brick(extent: Extent) -> (String, Shape) {
+    let shape = Shape::brick(extent);
     let known = TILES.iter().find(|(_, drawing)| shape.cells().len() <= 5 && shape.to_string() == *drawing);
-    let sides = if width == 1 { format!("I{height}") } else { format!("{height}x{width}") };
+    let sides = match extent {
+        [1, height, 1] => format!("I{height}"),
+        [1, height, width] => format!("{height}x{width}"),
+        [layers, height, width] => format!("{layers}x{height}x{width}"),
+    };
     (known.map_or(sides, |(name, _)| name.to_string()), shape)
 }
 
@@ -151,7 +169,7 @@ pub fn advice(name: &str) -> String {
     if !lettered.is_empty() {
         return format!("add its number of cells: {}", lettered.join(", "));
     }
-    let families = FAMILIES.iter().map(|family| family.0).chain(["soma", "squares", "rectangles"]);
+    let families = FAMILIES.iter().map(|family| family.0).chain(["soma", "squares", "rectangles", "bars", "cubes"]);
     let distance = |known: &&str| strsim::damerau_levenshtein(&known.to_lowercase(), &name);
     match TILES.iter().map(|tile| tile.0).chain(families).min_by_key(distance) {
         Some(nearest) if 4 * distance(&nearest) <= nearest.len() => format!("did you mean `{nearest}`?"),

@@ -1,18 +1,22 @@
 //! A set of tiles.
 
-use super::entry::{Copies, Tile, merge};
-use super::excerpt::{Excerpt, SpecError};
-use super::names::{self, Fitting};
+use super::entry::{Copies, Tile};
+use super::excerpt::SpecError;
+use super::fitting::{Fitting, MAX_TILES};
+use super::merge::{Entry, Origin, Provenance, merge};
+use super::names;
+use super::reader::{ListedTile, Source, TileReader};
 use super::shape::{Orientations, Shape};
-use super::{file, spec};
+use super::spec::Listing;
 use crate::error::{Error, Result};
-use crate::grid::{Bounds, Cell, Extent, Grid, Motion};
+use crate::grid::{Cell, Extent, Grid, Motion};
 use num_integer::Integer;
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-const MAX_TILES: usize = 10_000;
-/// The most cells in all tiles that `squares` or `rectangles` stand for.
-const MAX_FITTING_CELLS: usize = 5_000_000;
+/// The bytes of one cell of one shape.
+const CELL_BYTES: u64 = (size_of::<Cell>() + size_of::<crate::grid::Point>()) as u64;
 
 /// The tiles that covers are made of. The default is the L-tromino.
 ///
@@ -25,28 +29,33 @@ const MAX_FITTING_CELLS: usize = 5_000_000;
 /// assert_eq!(drawn.tiles()[0].orientations().len(), 4);
 /// # Ok::<(), boardcover::SpecError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct TileSet {
-    tiles: Vec<Tile>,
+    tiles: Arc<Vec<Tile>>,
     grid: Grid,
     rule: Orientations,
     /// The families that get their members once the board is known.
     fitting: Vec<(Fitting, Copies)>,
     /// Whether some tiles came from such a family.
     is_fitted: bool,
+    /// For each tile, the entries that it was made of.
+    provenance: Arc<Vec<Provenance>>,
+    notes: Arc<[String]>,
+    /// What a set of squares was read from.
+    source: Option<Arc<Source>>,
 }
 
 impl TileSet {
     /// Parses a comma-separated list of names (`L3`, `2x3`), families (`pentominoes`), drawings
     /// (`##/#.`) and files of drawings (`@FILE`), each with an optional `:N`, `:N-` or `:A-B` copies.
-    /// The cells are squares, unless a family such as `hexiamonds` says otherwise.
+    /// The cells are squares, unless a family such as `hexiamonds` says otherwise. A [`TileReader`] has more options.
     ///
     /// `@FILE` reads from the file system, so do not pass on a stranger's spec unchecked.
     ///
     /// # Errors
     /// A [`SpecError`] that marks the faulty place.
     pub fn parse(spec: &str, orientations: Orientations) -> Result<Self, SpecError> {
-        Self::parse_on(spec::implied_grid(spec), spec, orientations)
+        TileReader::new().orientations(orientations).spec(spec)
     }
 
     /// As [`TileSet::parse`], on any grid.
@@ -54,10 +63,7 @@ impl TileSet {
     /// # Errors
     /// Those of [`TileSet::parse`].
     pub fn parse_on(grid: Grid, spec: &str, orientations: Orientations) -> Result<Self, SpecError> {
-        let grid = if (grid, spec::implied_grid(spec)) == (Grid::Square, Grid::Cube) { Grid::Cube } else { grid };
-        let spec::Items { entries, fitting } = spec::parse(spec, grid, orientations)?;
-        Self { tiles: merge(entries), grid, rule: orientations, fitting, is_fitted: false }
-            .checked(Excerpt::whole(spec, 1))
+        TileReader::new().grid(grid).orientations(orientations).spec(spec)
     }
 
     /// The set that the command's options describe. With no spec, it is the grid's usual tile.
@@ -65,12 +71,9 @@ impl TileSet {
     /// # Errors
     /// Those of [`TileSet::parse`].
     pub fn from_options(spec: Option<&str>, grid: Option<Grid>, orientations: Orientations) -> Result<Self, SpecError> {
-        let spec = spec.unwrap_or(match grid {
-            Some(Grid::Hex) => "dihex",
-            Some(Grid::Triangle) => "lozenge",
-            _ => "L3",
-        });
-        Self::parse_on(grid.unwrap_or_else(|| spec::implied_grid(spec)), spec, orientations)
+        let reader = TileReader::new().orientations(orientations);
+        let reader = grid.map_or(reader, |grid| reader.grid(grid));
+        spec.map_or_else(|| Ok(reader.usual()), |spec| reader.spec(spec))
     }
 
     /// Parses the text of a tile file: drawings with blank lines between them, each under an
@@ -79,8 +82,7 @@ impl TileSet {
     /// # Errors
     /// A [`SpecError`] that marks the faulty place.
     pub fn from_drawings(text: &str, orientations: Orientations) -> Result<Self, SpecError> {
-        let tiles = file::parse(text, Grid::Square, orientations, Copies::ANY)?;
-        Self::of(tiles, Grid::Square, orientations).checked(Excerpt::whole("", 1))
+        TileReader::new().orientations(orientations).drawings(text)
     }
 
     /// The set of flat tiles with these cells and limits.
@@ -95,60 +97,61 @@ impl TileSet {
     /// ```
     ///
     /// # Errors
-    /// A [`SpecError`] for a tile with no cell, or past the limits.
+    /// A [`SpecError`] for a tile with no cell, with a minimum of copies above its maximum, or past the limits.
     pub fn from_cells<C: IntoIterator<Item = Cell>>(
         grid: Grid,
         tiles: impl IntoIterator<Item = (C, Copies)>,
         orientations: Orientations,
     ) -> Result<Self, SpecError> {
-        let nowhere = Excerpt::whole("", 1);
-        let tile = |(cells, copies): (C, Copies)| {
+        let listed = |(cells, copies): (C, Copies)| {
             let cells = Vec::from_iter(cells);
-            let bounds = Bounds::around(cells.iter().copied());
-            nowhere.check_sides(&[bounds.height, bounds.width])?;
+            let top = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
+            let left = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
             // An even shift keeps triangles pointing the same way.
-            let point =
-                |(row, column): Cell| [0, (row - bounds.top / 2 * 2) as i32, (column - bounds.left / 2 * 2) as i32];
-            let shape = nowhere.checked(Shape::new(grid, cells.iter().copied().map(point)))?;
-            Ok(Tile::new((shape.to_string(), shape), grid, orientations, copies))
+            let place = |at: usize, least: usize| i32::try_from(at - least / 2 * 2).unwrap_or(i32::MAX);
+            let points = cells.iter().map(|&(row, column)| [0, place(row, top), place(column, left)]).collect();
+            ListedTile { name: None, points, copies }
         };
-        Self::of(tiles.into_iter().map(tile).collect::<Result<_, _>>()?, grid, orientations).checked(nowhere)
+        TileReader::new().grid(grid).orientations(orientations).listed(tiles.into_iter().map(listed).collect())
     }
 
     /// Fixed tiles with these names and drawings, as they are.
     #[cfg(feature = "python")]
     pub(crate) fn restored(grid: Grid, tiles: &[(String, String)]) -> Self {
         let tile = |(name, drawing): &(String, String)| {
-            Tile::new((name.clone(), Shape::drawn(grid, drawing)), grid, Orientations::Fixed, Copies::ANY)
+            let tile = Tile::new((name.clone(), Shape::drawn(grid, drawing)), grid, Orientations::Fixed, Copies::ANY);
+            Entry::new(tile, Origin::Named)
         };
-        Self { tiles: tiles.iter().map(tile).collect(), ..Self::of(Vec::new(), grid, Orientations::Fixed) }
+        Self::of(tiles.iter().map(tile).collect(), grid, Orientations::Fixed)
     }
 
-    fn of(tiles: Vec<Tile>, grid: Grid, rule: Orientations) -> Self {
-        Self {
-            tiles: merge(tiles.into_iter().map(|tile| (tile, false))),
-            grid,
-            rule,
-            fitting: Vec::new(),
-            is_fitted: false,
+    /// The set that a spec or a file lists, unless it has too many tiles.
+    pub(super) fn new(listing: Listing, grid: Grid, rule: Orientations) -> Result<Self, String> {
+        let Listing { mut entries, mut fitting, notes } = listing;
+        remove_members(&mut entries, &fitting);
+        if fitting.iter().all(|&(_, copies)| copies == Copies::NONE) {
+            fitting.clear();
         }
-    }
-
-    fn checked(self, source: Excerpt) -> Result<Self, SpecError> {
-        let has_layers = self.tiles.iter().any(|tile| tile.shape.layers() > 1);
-        match self.grid {
-            _ if self.tiles.len() > MAX_TILES => {
-                Err(source.fault(format!("a set may have {MAX_TILES} tiles, and this one has {}", self.tiles.len())))
-            }
-            Grid::Square if has_layers => Ok(self.in_cubes()),
-            Grid::Hex | Grid::Triangle if has_layers => Err(source.fault("only cubes come in layers")),
-            _ => Ok(self),
+        let set = Self { fitting, notes: notes.into(), ..Self::of(merge(entries), grid, rule) };
+        if set.tiles.len() > MAX_TILES {
+            return Err(format!("a set may have {MAX_TILES} tiles, and this one has {}", set.tiles.len()));
         }
+        Ok(set)
     }
 
-    fn in_cubes(&self) -> Self {
-        let tile = |tile: &Tile| Tile::new((tile.name.clone(), tile.shape.clone()), Grid::Cube, self.rule, tile.copies);
-        Self { fitting: self.fitting.clone(), ..Self::of(self.tiles.iter().map(tile).collect(), Grid::Cube, self.rule) }
+    fn of(entries: Vec<Entry>, grid: Grid, rule: Orientations) -> Self {
+        let (tiles, provenance) = entries.into_iter().map(|entry| (entry.tile, entry.provenance)).unzip();
+        let (tiles, provenance) = (Arc::new(tiles), Arc::new(provenance));
+        Self { tiles, grid, rule, fitting: Vec::new(), is_fitted: false, provenance, notes: [].into(), source: None }
+    }
+
+    pub(super) fn with_source(self, source: Source) -> Self {
+        Self { source: Some(source.into()), ..self }
+    }
+
+    /// How each of its files was read that is not in the plain form.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Every tile that has a name. Mirror images with names of their own are both listed.
@@ -159,7 +162,7 @@ impl TileSet {
         names::TILES.map(tile).into()
     }
 
-    /// The tiles, no two of which share an orientation. `squares` and `rectangles` add theirs only
+    /// The tiles, no two of which share an orientation. Families such as `squares` add theirs only
     /// in [`TileSet::for_sides`].
     pub fn tiles(&self) -> &[Tile] {
         &self.tiles
@@ -171,92 +174,87 @@ impl TileSet {
     }
 
     /// The set as it is used on a board with these [`sides`](crate::Board::sides). Squares become
-    /// cubes if there are three, and `squares` and `rectangles` get their members.
+    /// cubes if there are three, and families such as `squares` get their members.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] for layers of hexagons or triangles, and [`Error::Limit`] if the
+    /// [`Error::Unsupported`] for layers of hexagons or triangles, or a file that is at fault on cubes, and [`Error::Limit`] if the
     /// members would be too many.
     pub fn for_sides(&self, sides: &[usize]) -> Result<Cow<'_, Self>> {
-        let mut set = match (self.grid, sides.len()) {
-            (Grid::Square, 3) => Cow::Owned(self.in_cubes()),
-            (Grid::Hex | Grid::Triangle, 3) => return Err(Error::Unsupported("only cubes come in layers".into())),
-            _ => Cow::Borrowed(self),
-        };
-        if self.depends_on_board() {
-            let set = set.to_mut();
-            let mut entries = Vec::from_iter(set.tiles.drain(..).map(|tile| (tile, false)));
-            for (family, copies) in std::mem::take(&mut set.fitting) {
-                let members = set.fitting_sides(family, sides)?.into_iter().map(|(a, b)| names::rectangle(a, b));
-                entries.extend(members.map(|member| (Tile::new(member, set.grid, set.rule, copies), true)));
-            }
-            (set.tiles, set.is_fitted) = (merge(entries), true);
+        let set = self.on_grid_of(sides)?;
+        if !set.depends_on_board() {
+            return Ok(set);
         }
-        Ok(set)
+        let known = set.tiles.iter().cloned().zip(set.provenance.iter().cloned());
+        let mut entries = Vec::from_iter(known.map(|(tile, provenance)| Entry { tile, provenance }));
+        for (extent, copies) in set.fitting_members(sides)? {
+            entries.push(Entry::new(Tile::new(names::brick(extent), set.grid, set.rule, copies), Origin::Fitting));
+        }
+        remove_members(&mut entries, &set.fitting);
+        Ok(Cow::Owned(Self { is_fitted: true, ..Self::of(merge(entries), set.grid, set.rule) }))
     }
 
-    /// The heights and widths of the members of `family` that fit a board, each tile once.
-    fn fitting_sides(&self, family: Fitting, sides: &[usize]) -> Result<Vec<(usize, usize)>> {
-        let (mut sides, turns) = (sides.to_vec(), self.rule != Orientations::Fixed);
-        if turns {
-            sides.sort_unstable();
-        }
-        let [.., height, width] = sides[..] else { return Ok(Vec::new()) };
-        let (mut members, mut cells) = (Vec::new(), 0usize);
-        for a in 1..=height {
-            let widths =
-                if family == Fitting::Squares { a..=a.min(width) } else { (if turns { a } else { 1 })..=width };
-            for b in widths {
-                members.push((a, b));
-                cells += a * b;
-                if members.len() > MAX_TILES || cells > MAX_FITTING_CELLS {
-                    let cause = format!(
-                        "the tiles that fit a board may number {MAX_TILES}, with {MAX_FITTING_CELLS} cells in all"
-                    );
-                    return Err(Error::Limit(cause));
-                }
+    /// At most how many bytes [`TileSet::for_sides`] takes.
+    pub(crate) fn bytes_for_sides(&self, sides: &[usize]) -> Result<u64> {
+        let shapes = |[a, b, c]: Extent| if a == b && b == c { 2 } else { 1 + [2, 6][usize::from(sides.len() == 3)] };
+        let members = self.on_grid_of(sides)?.fitting_members(sides)?;
+        Ok(members
+            .iter()
+            .map(|&(extent, _)| shapes(extent) * CELL_BYTES * extent.iter().product::<usize>() as u64)
+            .sum())
+    }
+
+    fn on_grid_of(&self, sides: &[usize]) -> Result<Cow<'_, Self>> {
+        match (self.grid, sides.len(), &self.source) {
+            (Grid::Square, 3, Some(source)) => source.in_cubes().map(Cow::Borrowed),
+            (Grid::Square, 3, None) => {
+                let in_cubes =
+                    |it: &Tile| Tile::new((it.name.clone(), it.shape.clone()), Grid::Cube, self.rule, it.copies);
+                let entries = self.tiles.iter().map(|tile| Entry::new(in_cubes(tile), Origin::Named)).collect();
+                Ok(Cow::Owned(Self::of(merge(entries), Grid::Cube, self.rule)))
             }
+            (Grid::Hex | Grid::Triangle, 3, _) => Err(Error::Unsupported("only cubes come in layers".into())),
+            _ => Ok(Cow::Borrowed(self)),
+        }
+    }
+
+    /// The extents and limits of the tiles that its families have on a board with these `sides`.
+    fn fitting_members(&self, sides: &[usize]) -> Result<Vec<(Extent, Copies)>> {
+        let mut members = Vec::new();
+        for &(family, copies) in self.fitting.iter().filter(|(_, copies)| *copies != Copies::NONE) {
+            let extents = family.members(sides, self.rule != Orientations::Fixed)?;
+            members.extend(extents.into_iter().map(|extent| (extent, copies)));
         }
         Ok(members)
     }
 
-    /// Whether it has `squares` or `rectangles`, whose members are not known yet.
+    /// Whether it has a family such as `squares`, whose members are not known yet.
     pub fn depends_on_board(&self) -> bool {
         !self.fitting.is_empty()
     }
 
-    pub(crate) fn fitting(&self) -> &[(Fitting, Copies)] {
+    pub(super) fn fitting(&self) -> &[(Fitting, Copies)] {
         &self.fitting
+    }
+
+    pub(super) fn is_fitted(&self) -> bool {
+        self.is_fitted
+    }
+
+    pub(super) fn orientations(&self) -> Orientations {
+        self.rule
+    }
+
+    /// The name of a tile, and those of the equal ones that it took in.
+    pub(super) fn names_of(&self, tile: usize) -> impl Iterator<Item = &str> {
+        [self.tiles[tile].name()].into_iter().chain(self.provenance[tile].other_names.iter().map(String::as_str))
     }
 
     /// Whether boards of one width and any length have tiles that a square of that width has too.
     pub(crate) fn is_settled_by_width(&self) -> bool {
-        self.fitting.iter().all(|&(family, copies)| family == Fitting::Squares && copies.min == 0)
-    }
-
-    /// Which tiles `spec` names: `all`, or a list of tiles, families and names in this set.
-    pub(crate) fn select(&self, spec: &str, sides: &[usize]) -> Result<Vec<bool>> {
-        let mut chosen = vec![false; self.tiles.len()];
-        for item in spec.split(',').map(str::trim) {
-            let mut matches =
-                Vec::from_iter(self.tiles.iter().map(|it| item.eq_ignore_ascii_case("all") || it.name == item));
-            if !matches.contains(&true) && !item.eq_ignore_ascii_case("all") {
-                let named =
-                    Self::parse_on(self.grid, item, self.rule).map_err(|it| Error::Unsupported(it.fault.cause))?;
-                let is_open = named.depends_on_board();
-                let named = named.for_sides(sides)?;
-                matches = self
-                    .tiles
-                    .iter()
-                    .map(|it| named.tiles.iter().any(|other| other.orientations == it.orientations))
-                    .collect();
-                // A tile too large for the board is not among its `squares`, and has no copies.
-                if !matches.contains(&true) && !is_open && !self.is_fitted {
-                    return Err(Error::Unsupported(format!("cannot count by {item:?}: it is not among the tiles")));
-                }
-            }
-            chosen.iter_mut().zip(matches).for_each(|(chosen, is_match)| *chosen |= is_match);
-        }
-        Ok(chosen)
+        let is_settled = |&(family, copies): &(Fitting, Copies)| {
+            copies == Copies::NONE || (family.is_settled_by_width() && copies.min == 0)
+        };
+        self.fitting.iter().all(is_settled)
     }
 
     /// The orientations that may be laid, each with the index of its tile.
@@ -291,20 +289,21 @@ impl TileSet {
         for (tile, shape) in self.shapes() {
             images[tile] = *owners.get(&shape.image(self.grid, motion))?;
         }
-        images.iter().zip(&self.tiles).all(|(&image, tile)| self.tiles[image].copies == tile.copies).then_some(images)
+        images.iter().zip(self.tiles()).all(|(&image, tile)| self.tiles[image].copies == tile.copies).then_some(images)
     }
 
     /// The same tiles in the same order. Those that may be laid at all may be laid as often as wanted.
     pub(crate) fn without_limits(&self) -> Self {
-        let mut set = self.clone();
-        set.tiles.iter_mut().filter(|tile| tile.copies.max != Some(0)).for_each(|tile| tile.copies = Copies::ANY);
+        let mut set = Self { source: None, ..self.clone() };
+        let usable = Arc::make_mut(&mut set.tiles).iter_mut().filter(|tile| tile.copies.max != Some(0));
+        usable.for_each(|tile| tile.copies = Copies::ANY);
         set
     }
 
     /// The set for boards that are moved by `motion`.
     pub(crate) fn moved(&self, motion: Motion) -> Self {
-        let mut set = self.clone();
-        for tile in &mut set.tiles {
+        let mut set = Self { source: None, ..self.clone() };
+        for tile in Arc::make_mut(&mut set.tiles) {
             let shapes = tile.orientations.iter_mut().chain([&mut tile.shape]);
             shapes.for_each(|shape| *shape = shape.image(self.grid, motion));
             tile.orientations.sort_unstable();
@@ -313,9 +312,46 @@ impl TileSet {
     }
 }
 
+/// Takes the members of each family with `:0` out of the other families and files.
+fn remove_members(entries: &mut [Entry], fitting: &[(Fitting, Copies)]) {
+    for (family, _) in fitting.iter().filter(|(_, copies)| *copies == Copies::NONE) {
+        for entry in
+            entries.iter_mut().filter(|it| it.provenance.origin < Origin::Removal && family.contains(&it.tile.shape))
+        {
+            entry.tile.copies = Copies::NONE;
+            entry.provenance.origin = Origin::Removal;
+        }
+    }
+}
+
+/// Sets are equal if they have the same tiles, however those were written.
+impl PartialEq for TileSet {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.tiles, self.grid, self.rule, &self.fitting) == (&other.tiles, other.grid, other.rule, &other.fitting)
+    }
+}
+
+impl Eq for TileSet {}
+
+impl Hash for TileSet {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.tiles, self.grid, self.rule, &self.fitting).hash(state);
+    }
+}
+
+impl std::fmt::Debug for TileSet {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut set = f.debug_struct("TileSet");
+        set.field("tiles", &self.tiles)
+            .field("grid", &self.grid)
+            .field("fitting", &self.fitting)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Default for TileSet {
     fn default() -> Self {
-        "L3".parse().expect("L3 is a known name")
+        TileReader::new().usual()
     }
 }
 

@@ -1,10 +1,11 @@
 //! One orientation of a tile, and its turns and flips.
 
-use crate::grid::{Cell, Extent, Grid, Motion, Point, cell_at, minus};
+use crate::board::Board;
+use crate::grid::{Cell, Extent, Grid, Motion, Point, cell_at, minus, point_at};
 use std::collections::BTreeSet;
 
 /// Which images of a tile may be laid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Orientations {
@@ -51,8 +52,15 @@ impl Shape {
         )
     }
 
-    pub(super) fn rectangle(height: usize, width: usize) -> Self {
-        Self::new(Grid::Square, (0..height * width).map(|cell| [0, (cell / width) as i32, (cell % width) as i32]))
+    /// All the cells of a box.
+    pub(super) fn brick(extent: Extent) -> Self {
+        let cells =
+            Vec::from_iter((0..extent[0] * extent[1]).flat_map(|row| (0..extent[2]).map(move |column| (row, column))));
+        Self { points: cells.iter().map(|&cell| point_at(cell, extent)).collect(), cells, extent }
+    }
+
+    pub(super) fn is_brick(&self) -> bool {
+        self.points.len() == self.extent.iter().product::<usize>()
     }
 
     /// The cells as (row, column), in reading order.
@@ -75,6 +83,13 @@ impl Shape {
         self.extent[2]
     }
 
+    /// The board that it covers.
+    pub(crate) fn board(&self) -> Board {
+        let board =
+            Board::build(self.height(), self.width(), |row, column| self.cells.binary_search(&(row, column)).is_ok());
+        if self.layers() > 1 { board.in_layers(self.layers()).expect("a shape has equal layers") } else { board }
+    }
+
     pub(crate) fn points(&self) -> &[Point] {
         &self.points
     }
@@ -84,7 +99,15 @@ impl Shape {
     }
 
     pub(crate) fn image(&self, grid: Grid, motion: Motion) -> Self {
+        if matches!(grid, Grid::Square | Grid::Cube) && self.is_brick() {
+            return Self::brick(self.extent_after(motion));
+        }
         Self::new(grid, self.points.iter().map(|&point| motion.apply(point)))
+    }
+
+    /// Its extent after a motion of squares or cubes.
+    fn extent_after(&self, motion: Motion) -> Extent {
+        motion.apply(self.extent.map(|side| side as i32)).map(|side| side.unsigned_abs() as usize)
     }
 
     /// The distinct images under a rule, sorted, so that equal tiles give equal lists.
@@ -96,28 +119,69 @@ impl Shape {
             Orientations::Mirrored => {}
             Orientations::Free | Orientations::OneSided => motions.retain(|motion| motion.is_turn()),
         }
+        if matches!(grid, Grid::Square | Grid::Cube) && self.is_brick() {
+            motions.sort_by_key(|&motion| self.extent_after(motion));
+            motions.dedup_by_key(|motion| self.extent_after(*motion));
+        }
         BTreeSet::from_iter(motions.into_iter().map(|motion| self.image(grid, motion))).into_iter().collect()
     }
 
     pub(crate) fn is_connected(&self, grid: Grid) -> bool {
         let mut unseen: BTreeSet<_> = self.points.iter().copied().collect();
-        let mut stack = Vec::from_iter(unseen.pop_first());
-        while let Some(point) = stack.pop() {
-            stack.extend(grid.neighbours(point).filter(|next| unseen.remove(next)));
-        }
+        self.points.first().inspect(|&&start| grid.flood(start, |point| unseen.remove(&point)));
         unseen.is_empty()
+    }
+
+    /// Its rows for a message, with layers side by side, hexagons staggered and triangles pointing.
+    pub(super) fn picture(&self, grid: Grid) -> String {
+        let [layers, rows, columns] = self.extent.map(|side| side as i32);
+        let mark = |point: Point| match (self.points.binary_search(&point), grid) {
+            (Err(_), _) => ".",
+            (Ok(_), Grid::Triangle) => ["^", "v"][grid.phase(point) as usize],
+            (Ok(_), _) => "#",
+        };
+        let gap = if grid == Grid::Hex { " " } else { "" };
+        let row_of = |layer, row| Vec::from_iter((0..columns).map(|column| mark([layer, row, column]))).join(gap);
+        let line =
+            |row| gap.repeat(row as usize) + &Vec::from_iter((0..layers).map(|it| row_of(it, row))).join("|") + "\n";
+        (0..rows).map(line).collect()
     }
 
     /// Every connected shape of `area` cells.
     pub(super) fn all(grid: Grid, area: usize) -> BTreeSet<Self> {
-        let mut shapes = BTreeSet::from([0, 1].map(|column| Self::new(grid, [[0, 0, column]])));
-        for _ in 1..area {
-            for Self { points, .. } in std::mem::take(&mut shapes) {
-                let extras = points.iter().flat_map(|&point| grid.neighbours(point)).filter(|it| !points.contains(it));
-                shapes.extend(extras.map(|extra| Self::new(grid, points.iter().copied().chain([extra]))));
-            }
+        let mut shapes = BTreeSet::new();
+        for first in (0..grid.period() as i32).map(|column| [0, 0, column]) {
+            Self::grow(grid, area, &mut Vec::new(), &mut vec![first], 0, &mut shapes);
         }
         shapes
+    }
+
+    /// Redelmeier's method: each shape that adds some of the `offered` cells, from `next` on, to those
+    /// `taken`. A cell is offered once, and only if it comes after the first, so each shape is met once.
+    fn grow(
+        grid: Grid,
+        area: usize,
+        taken: &mut Vec<Point>,
+        offered: &mut Vec<Point>,
+        next: usize,
+        shapes: &mut BTreeSet<Self>,
+    ) {
+        if taken.len() == area {
+            shapes.insert(Self::new(grid, taken.iter().copied()));
+            return;
+        }
+        let known = offered.len();
+        for index in next..known {
+            taken.push(offered[index]);
+            for neighbour in grid.neighbours(offered[index]) {
+                if neighbour > offered[0] && !offered.contains(&neighbour) {
+                    offered.push(neighbour);
+                }
+            }
+            Self::grow(grid, area, taken, offered, index + 1, shapes);
+            offered.truncate(known);
+            taken.pop();
+        }
     }
 }
 

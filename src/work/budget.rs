@@ -23,6 +23,10 @@ impl Budget {
         Self { limit: limit.into(), ..Self::default() }
     }
 
+    pub fn stated_limit(&self) -> Option<u64> {
+        self.limit.get().copied()
+    }
+
     pub fn peak(&self) -> u64 {
         self.peak.load(Relaxed)
     }

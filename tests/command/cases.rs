@@ -14,7 +14,12 @@ fn check_cases(kind: &str) {
         let output = run_in_cases(&row[1]);
         let holds = match (row[2].strip_prefix("error: "), row[2].split_once("; note: ")) {
             (Some(word), _) => output.code == 2 && output.out.is_empty() && output.err.contains(word),
-            (_, Some((count, word))) => output.code == 0 && output.out.trim() == count && output.err.contains(word),
+            (_, Some((count, word))) => {
+                output.code == 0
+                    && output.out.trim() == count
+                    && output.err.contains(word)
+                    && output.err.lines().count() == 1
+            }
             _ => output.code == 0 && output.out.split_whitespace().eq(row[2].split(' ')) && output.err.is_empty(),
         };
         assert!(holds, "{row:?}: {output:?}");

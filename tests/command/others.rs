@@ -54,6 +54,35 @@ fn show_picks_covers_and_reports_their_absence() {
 }
 
 #[test]
+fn boards_are_drawn_as_they_were_read() {
+    let picture = "case 1: triangle grid, 2x4, 4 cells\n# # ^ #\n# ^ v ^\n";
+    run("boards --grid triangle", " ^\n^v^\n").is(0, picture, &["triangles point as they are drawn"]);
+    let hinted = "case 1: square grid, 2x3, 6 cells, 1 optional, 3 under tiles\na a .\na . ?\n";
+    run("boards --placed", "aa.\na.?\n").is(0, hinted, &["one letter"]);
+    let kit = &run("boards --json tests/data/cases/dominoes.xmpuzzle", "").json()[0];
+    assert_eq!((&kit["grid"], &kit["layers"], &kit["tiles"][0]["min_copies"]), (&"cube".into(), &2.into(), &4.into()));
+}
+
+#[test]
+fn every_command_takes_a_board_with_its_own_pieces() {
+    let kit = "tests/data/cases/dominoes.xmpuzzle";
+    assert_eq!(run(&format!("show --all --json {kit}"), "").json().len(), 9);
+    assert_eq!(run(&format!("solve --json {kit}"), "").json()[0]["tiles"][3]["tile"], "S1");
+    run(&format!("pack --ways {kit}"), "").is(0, "4 9\n", &[]);
+    run(&format!("{kit} tests/data/sample.txt"), "").is(0, "9\n0\n2\n1514\n", &[]);
+    run("--format dlx", run(&format!("export {kit}"), "").out).is(0, "9\n", &[]);
+    run(&format!("--tiles L3 {kit}"), "").is(2, "", &["its own pieces"]);
+    run(&format!("--placed {kit}"), "").is(2, "", &["--placed"]);
+}
+
+#[test]
+fn exported_names_fit_dlx1() {
+    let problem = run("export --rect 101x101x11 --tiles monomino", "").out;
+    assert_eq!(problem.split_whitespace().map(str::len).max(), Some(6));
+    run("--format dlx", problem).is(0, "1\n", &[]);
+}
+
+#[test]
 fn tile_names_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let (tiles, picture) = (folder.path().join("tiles.txt"), folder.path().join("cover.svg"));

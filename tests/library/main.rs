@@ -5,9 +5,12 @@ mod boards;
 mod counting;
 mod covers;
 mod drawings;
+mod forms;
 mod formulas;
+mod kits;
 mod known_counts;
 mod pieces;
+mod placed;
 mod rules;
 mod series;
 mod solving;
@@ -18,9 +21,14 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rand::{SeedableRng, rngs::ChaCha8Rng};
 
+/// A test's usual seed, unless `BOARDCOVER_SEED` asks for other cases.
+fn seed(usual: u64) -> u64 {
+    std::env::var("BOARDCOVER_SEED").map_or(usual, |seed| seed.parse().unwrap())
+}
+
 /// The same cases on every run.
 fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() }
+    Config { cases, rng_seed: RngSeed::Fixed(seed(2027)), failure_persistence: None, ..Config::default() }
 }
 
 /// One to three tiles, chiral ones among them, under any rule, some with copy limits.

@@ -61,14 +61,30 @@ fn draw(grid: Grid, rng: &mut ChaCha8Rng) -> Question {
     let board = Board::from_fn(layers * height, width, |_, _| !rng.random_bool(blocked)).unwrap();
     let board = board.with_optional(|_, _| rng.random_bool(optional));
     let wrap = pick(rng, &[Wrap::Cylinder, Wrap::Torus, Wrap::Mobius, Wrap::Klein]);
+    let board = if grid == Grid::Cube { board.in_layers(layers).unwrap() } else { board };
+    let tiles = TileSet::parse_on(grid, &spec, rule).unwrap();
     Question {
-        board: if grid == Grid::Cube { board.in_layers(layers).unwrap() } else { board },
-        tiles: TileSet::parse_on(grid, &spec, rule).unwrap(),
+        board: if rng.random_bool(0.3) { with_hints(board, &tiles, rng) } else { board },
+        tiles,
         spec,
         wrap: if rng.random_bool(0.5) { wrap } else { Wrap::None },
         tatami: rng.random_bool(0.2),
         distinct: rng.random_bool(0.3),
     }
+}
+
+/// The board with a tile or two drawn on it, which may well be cut off, and then no tiles.
+fn with_hints(board: Board, tiles: &TileSet, rng: &mut ChaCha8Rng) -> Board {
+    let shapes = Vec::from_iter(tiles.tiles().iter().flat_map(|tile| tile.orientations()));
+    let mut letters = std::collections::BTreeMap::new();
+    for letter in ['a', 'b'].into_iter().take(rng.random_range(1..3)) {
+        let (top, left) = (rng.random_range(0..board.height()), rng.random_range(0..board.width()));
+        let cells = shapes[rng.random_range(0..shapes.len())].cells().iter();
+        letters.extend(
+            cells.map(|(row, column)| (((top + row) % board.height(), (left + column) % board.width()), letter)),
+        );
+    }
+    board.with_placed(|row, column| letters.get(&(row, column)).copied())
 }
 
 #[test]

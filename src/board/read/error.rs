@@ -1,5 +1,6 @@
 //! What the reader has to say about its input.
 
+use crate::drawing::Notation;
 use std::{fmt, ops::Range};
 
 /// How many characters an excerpt keeps on each side of the fault.
@@ -21,6 +22,17 @@ pub enum ReadError {
         /// The line on which the limit was passed.
         line: u64,
     },
+}
+
+impl ReadError {
+    /// Whether a board was passed over for its size, and the reader goes on with the next.
+    pub fn is_past_limit(&self) -> bool {
+        match self {
+            Self::Io(error) => error.kind() == std::io::ErrorKind::OutOfMemory,
+            Self::Parse(_) => false,
+            Self::TooLarge { .. } => true,
+        }
+    }
 }
 
 /// A fault at a known place in a text: a file of boards, or a tile spec.
@@ -78,8 +90,10 @@ pub enum Note {
     Title(u64),
     /// Other text, starting at this line, followed the last case.
     Trailer(u64),
-    /// The board that starts at this line is drawn in `#` alone, and so has no free cell.
-    OnlyHashes(u64),
+    /// A Markdown fence or Excel's `sep=`, first at this line, was passed over.
+    Wrapping(u64),
+    /// The boards are not in the plain form, and the first such one was read in this way.
+    Notation(Notation),
     /// The input declares no cases.
     NoCases,
 }
@@ -89,9 +103,8 @@ impl fmt::Display for Note {
         match self {
             Self::Title(line) => write!(f, "line {line} is taken as a title"),
             Self::Trailer(line) => write!(f, "the text from line {line} on follows the last case and is ignored"),
-            Self::OnlyHashes(line) => {
-                write!(f, "the board at line {line} has no free cell; if `#` marks its cells, add --cells '#'")
-            }
+            Self::Wrapping(line) => write!(f, "line {line} only wraps the drawing"),
+            Self::Notation(notation) => notation.fmt(f),
             Self::NoCases => write!(f, "the input declares 0 cases; if it is a board of one cell, add --cells 0"),
         }
     }

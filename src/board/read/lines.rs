@@ -1,6 +1,7 @@
 //! Lines ended by LF, CRLF or CR, from a stream.
 
 use super::scan::skip_blanks;
+use crate::drawing::is_wrapping;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
@@ -21,12 +22,15 @@ pub struct Lines<R> {
     finished: bool,
     /// The number of the current line, from 1.
     pub number: u64,
+    /// The first line that only wraps the content. Such lines are given as empty ones.
+    pub wrapping: Option<u64>,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(source: R) -> Self {
         let source = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-        Self { source, buffer: vec![0; 4096], line: 0..0, unread: 0..0, after_cr: false, finished: false, number: 0 }
+        let buffer = vec![0; 4096];
+        Self { source, buffer, line: 0..0, unread: 0..0, after_cr: false, finished: false, number: 0, wrapping: None }
     }
 
     pub fn current(&self) -> &[u8] {
@@ -63,6 +67,10 @@ impl<R: Read> Lines<R> {
         loop {
             if let Some(offset) = memchr::memchr2(b'\n', b'\r', &self.ahead()[searched..]) {
                 self.take(searched + offset);
+                if is_wrapping(self.current()) {
+                    self.wrapping.get_or_insert(self.number);
+                    self.line.start = self.line.end;
+                }
                 return Ok(true);
             }
             self.line = self.unread.start..self.unread.start;
@@ -87,7 +95,8 @@ impl<R: Read> Lines<R> {
             match memchr::memchr2(b'\n', b'\r', &ahead[searched..]) {
                 Some(length) => {
                     let line = &ahead[start..searched + length];
-                    let answer = (skip_blanks(line, 0) < line.len()).then(|| judge(line)).flatten();
+                    let has_content = skip_blanks(line, 0) < line.len() && !is_wrapping(line);
+                    let answer = has_content.then(|| judge(line)).flatten();
                     if answer.is_some() {
                         return Ok(answer);
                     }

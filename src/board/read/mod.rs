@@ -1,22 +1,26 @@
 //! Reads boards from text, one at a time: the forms of a file, and what may stand around them.
 
+mod candidates;
 mod drawing;
 mod error;
-pub(crate) mod layout;
+mod layouts;
+mod legend;
 mod lines;
 mod opening;
 mod rows;
 mod scan;
+mod style;
 
 pub use error::{Note, ParseError, ReadError};
+pub(crate) use legend::cells_option;
 pub(crate) use lines::Lines;
-pub(crate) use scan::is_blank;
 
 use super::Board;
-use crate::grid::Grid;
-use drawing::Style;
+use crate::drawing::Layout;
+use crate::grid::{Cell, Grid, Wrap};
 use scan::{Content, Numbers};
 use std::{io::Read, ops::Range, str::FromStr};
+use style::Style;
 
 /// A board, with the tile that BOARDCOVER2's input draws below it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,8 +53,9 @@ enum Form {
 /// Streams the boards of a text: the judge's form, sizes and rows alone, or bare rows.
 ///
 /// It takes files as people save them: any line ending, a byte-order mark, UTF-16, stray blanks,
-/// spreadsheets, and drawings in any one mark. It stops after the first error, except
-/// [`ReadError::TooLarge`]. Time is linear, and memory is that of one board.
+/// spreadsheets, and drawings in any one mark. Where a drawing could be read in several ways,
+/// the error shows them. It stops after the first error, unless that [is past a limit](ReadError::is_past_limit).
+/// Time is linear, and memory is that of one board.
 ///
 /// ```
 /// let text = "2\n2 3\n...\n...\n1 2\n#.\n";
@@ -70,6 +75,10 @@ pub struct Reader<R> {
     declared: (u64, u64),
     style: Style,
     notes: Vec<Note>,
+    /// The bytes that one board may take while it is read.
+    room: u64,
+    /// For each row of the last board with tiles on it, the number and the text of its line.
+    sources: Vec<(u64, String)>,
 }
 
 impl<R: Read> Reader<R> {
@@ -85,6 +94,8 @@ impl<R: Read> Reader<R> {
             declared: (0, 0),
             style: Style::default(),
             notes: Vec::new(),
+            room: u64::MAX,
+            sources: Vec::new(),
         }
     }
 
@@ -107,15 +118,53 @@ impl<R: Read> Reader<R> {
         self
     }
 
-    /// Reads drawings on this grid. Hexagons may be drawn slanted, with a blank between every two.
+    /// Reads drawings on this grid: hexagons may be staggered, triangles drawn in `^` and `v`, and
+    /// on cubes, bare blocks of rows between blank lines are the layers of one board.
     pub fn grid(mut self, grid: Grid) -> Self {
         self.style.grid = grid;
         self
     }
 
-    /// The text passed over so far.
+    /// Reads drawings in this layout, where they could have several.
+    pub fn layout(mut self, layout: Layout) -> Self {
+        self.style.layout = Some(layout);
+        self
+    }
+
+    /// Refuses a drawing whose edges could not be joined in this way as they are drawn.
+    pub fn wrap(mut self, wrap: Wrap) -> Self {
+        self.style.wrap = wrap;
+        self
+    }
+
+    /// Takes letters as tiles that are [laid already](Board::with_placed).
+    ///
+    /// ```
+    /// let board = boardcover::Reader::new("bb.\nb..".as_bytes()).placed(true).next().unwrap()?;
+    /// assert_eq!(boardcover::count(&board)?, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn placed(mut self, placed: bool) -> Self {
+        self.style.has_placed = placed;
+        self
+    }
+
+    /// Passes over a board that would take more than `bytes` to read, with an error of the kind
+    /// [`OutOfMemory`](std::io::ErrorKind::OutOfMemory).
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { room: bytes, ..self }
+    }
+
+    /// How the text was read so far, wherever it is not in the plain form.
     pub fn notes(&self) -> &[Note] {
         &self.notes
+    }
+
+    /// A fault at a `cell` of the last board, on which a tile is laid as this `letter`.
+    pub(crate) fn fault_at_letter(&self, (row, _): Cell, letter: char, cause: String) -> ReadError {
+        let (number, line) = &self.sources[row];
+        let start = line.find(letter).unwrap_or(0);
+        self.in_this_case(ParseError::new(cause, *number, line.as_bytes(), start..start + letter.len_utf8()))
     }
 
     /// The next board, with its tile if the input is BOARDCOVER2's, where the sizes are `H W R C`.
@@ -129,8 +178,11 @@ impl<R: Read> Reader<R> {
             return None;
         }
         let case = self.case(takes_tiles).transpose();
-        if !matches!(case, Some(Ok(_) | Err(ReadError::TooLarge { .. }))) {
+        if !matches!(&case, Some(outcome) if outcome.as_ref().err().is_none_or(ReadError::is_past_limit)) {
             self.form = Form::Finished;
+        }
+        if let Some(line) = self.lines.wrapping.filter(|&line| !self.notes.contains(&Note::Wrapping(line))) {
+            self.notes.push(Note::Wrapping(line));
         }
         case
     }
@@ -190,12 +242,13 @@ impl<R: Read> Reader<R> {
         (self.declared, self.at) = ((height as u64, self.lines.number), sizes.end);
         let board = self.sized_board(height, width);
         let mut tile = None;
-        if values.len() == 4 && matches!(board, Ok(_) | Err(ReadError::TooLarge { .. })) {
+        if values.len() == 4 && board.as_ref().err().is_none_or(ReadError::is_past_limit) {
             self.declared.0 = self.declared.0.saturating_add(values[2]);
             let gaps = self.sized_board(side(2), side(3))?;
             tile = Some(Board::build(gaps.height, gaps.width, |row, column| !gaps.is_free(row, column)).into());
         }
         let board = Board { layers, ..board? };
+        self.check_stagger(&board, true)?;
         if self.skip_blanks(!self.eager)?
             && (self.style.mark != Some('.') || !self.lines.current()[self.at].is_ascii_digit())
             && self.is_row(scan::classify(self.lines.current(), self.at))

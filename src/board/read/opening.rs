@@ -1,8 +1,9 @@
 //! Tells the form of a file from its first lines.
 
-use super::layout::marks;
 use super::scan::{self, Content, Numbers};
 use super::{Form, Note, ReadError, Reader};
+use crate::drawing::marks;
+use std::collections::BTreeSet;
 use std::io::Read;
 
 /// A file with more lines than this before its first numbers has no title.
@@ -24,6 +25,7 @@ impl<R: Read> Reader<R> {
         if self.is_matrix()? {
             return Ok(Form::Bare);
         }
+        self.refuse_puzzle_heading()?;
         let starts_with_count = match numbers.values() {
             [_] | [_, _, _, _, _] => true,
             [_, _, _] => !self.has_layers(numbers)?,
@@ -34,6 +36,22 @@ impl<R: Read> Reader<R> {
         }
         self.at = if numbers.values().len() == 1 { numbers.end } else { numbers.first_end };
         Ok(Form::Counted { cases: numbers.values()[0], line: self.lines.number })
+    }
+
+    /// Fails if a word follows the numbers on the current line, as it does in files of pieces.
+    fn refuse_puzzle_heading(&mut self) -> Result<(), ReadError> {
+        let is_word = |line: &[u8]| {
+            let line = line.trim_ascii();
+            Some(line.iter().all(u8::is_ascii_alphabetic) && BTreeSet::from_iter(line).len() > 3)
+        };
+        let may_have_letters = self.style.cells.is_some() || self.style.has_placed;
+        let ends_its_line = !self.lines.current().iter().any(|byte| b".#".contains(byte));
+        if !may_have_letters && ends_its_line && self.lines.look_ahead(is_word)? == Some(true) {
+            let cause = "a word follows these numbers, and no board; if the file draws pieces, add --format puzzle, \
+                         and if the letters are a row, --cells or --placed";
+            return Err(self.fault_here(cause.into()));
+        }
+        Ok(())
     }
 
     /// Whether the current line starts some text above numbers, rather than a drawing.

@@ -1,11 +1,7 @@
 //! What one line holds: numbers, cells, or other text.
 
 use crate::board::Bits;
-
-/// Whether a character is mere spacing. A byte-order mark inside a text comes from joining files.
-pub fn is_blank(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
-}
+use crate::drawing::is_blank;
 
 /// The character at `at`, with the replacement character for bytes that are not UTF-8.
 pub fn character_at(line: &[u8], at: usize) -> Option<char> {

@@ -2,7 +2,7 @@
 
 use crate::cli::console::Console;
 use crate::cli::failure::Outcome;
-use crate::cli::input::{Input, Reading};
+use crate::cli::input::{Given, Input, Reading};
 use crate::cli::layout::{Form, Layout};
 use crate::cli::lines::{Lines, sides_of};
 use crate::cli::options::CountOptions;
@@ -32,9 +32,10 @@ fn sides(board: &Board) -> Vec<u64> {
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let (counter, mut lines) = (self.options.counter(console)?, Lines::new(console, self.options.json));
-        let reading = Reading { console, grid: counter.tile_set().grid(), takes_tiles: false };
-        let problems = self.input.exact_covers(self.options.rules.tiles.are_given(), console)?;
+        let counter = self.options.counter(self.input.has_layers(), console)?;
+        let mut lines = Lines::new(console, self.options.json);
+        let reading = Reading { console, counter: &counter, tiles: &self.options.rules.tiles, takes_tiles: false };
+        let problems = self.input.exact_covers(reading)?;
         if self.options.long.are_given() {
             return self.count_in_parts(&counter, problems.as_deref(), reading);
         } else if let Some(problems) = &problems {
@@ -49,7 +50,7 @@ impl Args {
             self.input.read(reading, &|| (), &mut |read| {
                 case += 1;
                 match read {
-                    Ok(read) => self.answer(&counter, case, &sides(&read.board), (&read.board).into(), &mut lines),
+                    Ok(read) => self.answer(&counter, case, &sides(read.board()), read.subject(), &mut lines),
                     Err(error) => lines.refusal(case, &[], &error, ""),
                 }
                 if console.is_cancelled() { Break(()) } else { lines.printer.deliver() }
@@ -74,11 +75,11 @@ impl Args {
             (problems.iter().map(Subject::ExactCover).collect(), Vec::new())
         } else {
             self.input.read(reading, &|| (), &mut |read| {
-                read.map(|case| boards.push(case.board))
+                read.map(|given| boards.push(given))
                     .map_err(|error| console.fail(error.into()))
                     .map_or(Break(()), Continue)
             });
-            (boards.iter().map(Subject::Board).collect(), boards.iter().map(sides).collect())
+            (boards.iter().map(Given::subject).collect(), boards.iter().map(|it| sides(it.board())).collect())
         };
         // Parts of a faulty input would not be parts of the job that was meant.
         if console.has_failed() {

@@ -2,7 +2,6 @@
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::input::Reading;
 use crate::cli::options::BoardOptions;
 use crate::cli::values;
 use std::ops::ControlFlow::{Break, Continue};
@@ -22,18 +21,15 @@ impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
         let counter = self.boards.counter(console)?;
         let (mut cases, mut last) = (0, None);
-        self.boards.input.read(
-            Reading { console, grid: counter.tile_set().grid(), takes_tiles: false },
-            &|| (),
-            &mut |read| {
-                (cases, last) = (cases + 1, Some(read));
-                if cases == self.case.unwrap_or(2) { Break(()) } else { Continue(()) }
-            },
-        );
+        self.boards.input.read(self.boards.reading(&counter, console), &|| (), &mut |read| {
+            (cases, last) = (cases + 1, Some(read));
+            if cases == self.case.unwrap_or(2) { Break(()) } else { Continue(()) }
+        });
         match (last, self.case) {
             _ if console.has_failed() => Ok(()),
             (Some(read), wanted) if cases == wanted.unwrap_or(1) => {
-                console.print(counter.export(&read?.board)?.to_string())
+                let given = read?;
+                console.print(given.counter(&counter).export(given.board())?.to_string())
             }
             (_, Some(wanted)) => Err(Failure::usage(format!("there is no case {wanted}: the input has {cases}"))),
             (_, None) => Err(Failure::usage("a DLX file holds one board; pick one with --case")),

@@ -22,7 +22,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Outcome {
-        let (tiles, mut printer) = (self.input.tiles()?, Printer::new(console));
+        let (tiles, mut printer) = (self.input.tiles(console)?, Printer::new(console));
         printer.text = format!("{}\n", self.cases);
         for case in self.input.cases(self.input.limits(), &tiles, options::seed(self.seed, console)).take(self.cases) {
             printer.text += &judge::case_with_tile(&case);

@@ -2,9 +2,9 @@
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::input;
 use crate::cli::layout::Layout;
 use crate::cli::lines::Lines;
+use crate::cli::source::Source;
 use crate::parts::{self, Part, PartError};
 use encoding_rs_io::DecodeReaderBytes;
 use std::path::{Path, PathBuf};
@@ -19,8 +19,9 @@ pub struct Args {
     files: Vec<PathBuf>,
 }
 
-fn read(path: &Path) -> Outcome<Part> {
-    let (name, file) = input::open(path)?;
+fn read(path: &Path, console: &Console) -> Outcome<Part> {
+    let file = Source::open(path, console)?;
+    let name = file.name.clone();
     let text =
         std::io::read_to_string(DecodeReaderBytes::new(file)).map_err(|error| Failure::reading(&name, error.into()))?;
     Part::from_json(&text).map_err(|error| Failure::usage(format!("{name}: {error}")))
@@ -29,7 +30,7 @@ fn read(path: &Path) -> Outcome<Part> {
 impl Args {
     pub fn run(self, console: &Console) -> Outcome {
         let parts = Vec::from_iter(
-            self.files.iter().filter_map(|path| read(path).map_err(|failure| console.fail(failure)).ok()),
+            self.files.iter().filter_map(|path| read(path, console).map_err(|failure| console.fail(failure)).ok()),
         );
         if parts.len() < self.files.len() {
             return Ok(());

@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod boards;
 mod count;
 mod export;
 mod generate;
@@ -92,6 +93,8 @@ pub enum Command {
     Generate(generate::Args),
     /// Find a small input that a solution gets wrong
     Stress(stress::Args),
+    /// Draw each board as it was read
+    Boards(boards::Args),
     /// Draw the named tiles, or what a spec means
     Tiles(tiles::Args),
     /// Write the completion script for a shell

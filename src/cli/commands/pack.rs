@@ -44,7 +44,7 @@ impl Args {
         let counter = self.modulus.map_or(counter.clone(), |modulus| counter.modulo(modulus));
         // A case's own tile would silently take the place of the options.
         let reading =
-            Reading { console, grid: counter.tile_set().grid(), takes_tiles: !self.boards.rules.tiles.are_given() };
+            Reading { takes_tiles: !self.boards.rules.tiles.are_given(), ..self.boards.reading(&counter, console) };
         let (mut gallery, mut verified) = (Gallery::new(&self.output, &counter, console), 0);
         counter.pack_batch(
             self.ways,

@@ -38,8 +38,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let counter = self.options.counter(console)?;
         let section = self.width.as_ref().map_or(&[][..], |sides| &sides.0);
+        let counter = self.options.counter(section.len() == 2 || self.shape == Some(Figure::Cube), console)?;
         let series = self.shape.map_or(Series::Strip { section: section.into(), step: self.step }, Series::Figure);
         let layout =
             Layout { json: self.options.json, form: Form::Series { section: section.into(), step: self.step } };

@@ -3,7 +3,6 @@
 use crate::cli::console::{Console, Printer};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::gallery::{Exhibit, OutputOptions, Sheet, TilesJson};
-use crate::cli::input::Reading;
 use crate::cli::options::{self, BoardOptions};
 use crate::{Board, Count, Counter, Cover, Covers, Monitor, render};
 use std::fmt::Write as _;
@@ -47,14 +46,14 @@ impl Args {
         let counter = self.boards.counter(console)?.verify(self.verify);
         let (seed, mut sheet) = (self.random.map_or(0, |_| options::seed(self.seed, console)), Sheet::new(&counter));
         let (mut case, mut shown, mut coverless) = (0, 0, 0);
-        let reading = Reading { console, grid: counter.tile_set().grid(), takes_tiles: false };
+        let reading = self.boards.reading(&counter, console);
         self.boards.input.read(reading, &|| (), &mut |read| {
             case += 1;
             if self.case.is_none_or(|wanted| wanted == case) {
                 shown += 1;
                 match read
                     .map_err(Failure::from)
-                    .and_then(|it| self.show(case, &it.board, seed, &counter, console, &mut sheet))
+                    .and_then(|it| self.show(case, it.board(), seed, &it.counter(&counter), console, &mut sheet))
                 {
                     Ok(has_cover) => coverless += usize::from(!has_cover),
                     Err(failure) => console.fail(failure.about(format_args!("case {case}"))),

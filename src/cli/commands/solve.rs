@@ -3,7 +3,6 @@
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::gallery::{Exhibit, Gallery, OutputOptions};
-use crate::cli::input::Reading;
 use crate::cli::options::BoardOptions;
 use crate::cli::values;
 use crate::{Answer, Board, ExactCover, Proof, Selection, Solution, SolveOptions, Uniqueness};
@@ -41,9 +40,9 @@ impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
         let counter = self.boards.counter(console)?.distinct(self.distinct).verify(self.verify);
         let options = SolveOptions { unique: self.unique, seed: self.seed, time_limit: self.time_limit };
-        let reading = Reading { console, grid: counter.tile_set().grid(), takes_tiles: false };
+        let reading = self.boards.reading(&counter, console);
         let mut gallery = Gallery::new(&self.output, &counter, console);
-        if let Some(problems) = self.boards.input.exact_covers(self.boards.rules.tiles.are_given(), console)? {
+        if let Some(problems) = self.boards.input.exact_covers(reading)? {
             if self.output.output.is_some() || self.verify {
                 return Err(Failure::usage(
                     "a DLX file has no picture, and `count --verify` confirms that it has no solution",

@@ -84,7 +84,7 @@ struct Stress<'a> {
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let exact = self.resources.apply(Counter::new().tiles(self.input.tiles()?), console);
+        let exact = self.resources.apply(Counter::new().tiles(self.input.tiles(console)?), console);
         if self.modulus.is_some() && self.input.problem == Judge::Boardcover2 {
             return Err(Failure::usage("boardcover2 asks for a number of tiles, so --mod does not apply"));
         }

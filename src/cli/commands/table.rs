@@ -27,7 +27,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let (counter, step) = (self.options.counter(console)?, self.step);
+        let (counter, step) = (self.options.counter(false, console)?, self.step);
         let antidiagonals = Form::Antidiagonals { last: self.antidiagonals.unwrap_or(0), step };
         let layout =
             Layout { json: self.options.json, form: self.size.map_or(antidiagonals, |size| Form::Grid { size, step }) };

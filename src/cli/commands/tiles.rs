@@ -4,7 +4,7 @@ use crate::cli::console::Console;
 use crate::cli::failure::Outcome;
 use crate::cli::gallery::cells_json;
 use crate::cli::lines::plural;
-use crate::cli::options::TileOptions;
+use crate::cli::options::{TileOptions, read_tiles};
 use crate::{Copies, Grid, Tile, TileSet, render};
 use serde_json::json;
 
@@ -32,33 +32,33 @@ impl Args {
         });
         let (tiles, grid) = match spec.or(families.filter(|_| self.options.grid != Some(Grid::Square))) {
             Some(spec) => {
-                let set = TileSet::from_options(Some(spec), self.options.grid, rule)?;
+                let set = read_tiles(self.options.reader(), spec, console)?;
+                let sides: &[usize] = if set.grid() == Grid::Cube { &[4; 3] } else { &[4; 2] };
                 if set.depends_on_board() {
-                    console.note("`squares` and `rectangles` are all that fit the board; these fit 4x4");
+                    console.note("a family such as `squares` is all that fit the board; these fit sides of 4");
                 }
-                (set.for_sides(&[4, 4])?.tiles().to_vec(), set.grid())
+                (set.for_sides(sides)?.tiles().to_vec(), set.grid())
             }
             None => (TileSet::named(rule), Grid::Square),
         };
-        let entries = tiles
-            .iter()
-            .map(|tile| if self.json { object(tile, grid) } else { picture(tile, grid, console.has_colour()) });
+        let entries = tiles.iter().map(|tile| {
+            if self.json { format!("{}\n", object(tile, grid)) } else { picture(tile, grid, console.has_colour()) }
+        });
         console.print(Vec::from_iter(entries).join(if self.json { "" } else { "\n" }))
     }
 }
 
-fn object(tile: &Tile, grid: Grid) -> String {
+pub fn object(tile: &Tile, grid: Grid) -> serde_json::Value {
     let (shape, mut cells) = (tile.shape(), String::new());
     cells_json(shape.cells(), (grid == Grid::Cube).then(|| shape.height() / shape.layers()), &mut cells);
     let cells: serde_json::Value = cells.parse().expect("it was just written");
-    let object = json!({
+    json!({
         "tile": tile.name(), "cells": cells, "orientations": tile.orientations().len(),
         "min_copies": tile.copies().min, "max_copies": tile.copies().max,
-    });
-    format!("{object}\n")
+    })
 }
 
-fn picture(tile: &Tile, grid: Grid, colour: bool) -> String {
+pub fn picture(tile: &Tile, grid: Grid, colour: bool) -> String {
     let copies = match tile.copies() {
         Copies::ANY => String::new(),
         Copies { min, max: None } => format!(", copies: {min} or more"),

@@ -1,0 +1,106 @@
+//! Reads an exact-cover problem as a matrix of 0 and 1, with a row for each option.
+
+use super::ExactCover;
+use super::read::{empty_input, fault};
+use crate::board::{Lines, ReadError};
+use crate::drawing::is_blank;
+use crate::problem::Lists;
+use hashbrown::HashSet;
+use std::io::Read;
+
+/// Whether a character only stands between or around the entries of a row.
+fn is_punctuation(mark: char) -> bool {
+    is_blank(mark) || ",;\"[]".contains(mark)
+}
+
+/// Whether a line could be a row of a matrix.
+pub(super) fn is_row(line: &str) -> bool {
+    line.chars().all(|mark| is_punctuation(mark) || mark == '0' || mark == '1')
+}
+
+impl ExactCover {
+    /// Reads rows of 0 and 1, with commas, blanks or nothing between them. Each row is an option, and
+    /// each column an item. The items are numbered from 1, unless a first line names them.
+    ///
+    /// ```
+    /// let problem = boardcover::ExactCover::from_matrix("1,1,0\n0,0,1\n".as_bytes())?;
+    /// assert_eq!(problem.to_string(), "1 2 3\n1 2\n3\n");
+    /// # Ok::<(), boardcover::ReadError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A [`ReadError`] that names the line and the cause.
+    pub fn from_matrix(source: impl Read) -> Result<Self, ReadError> {
+        let (mut lines, mut first_line) = (Lines::new(source), 0);
+        let mut problem = Self { names: Vec::new(), needed: 0, options: Lists::default() };
+        while lines.advance()? {
+            let line = String::from_utf8_lossy(lines.current());
+            let fault = |text: &str, cause: &str| fault(&line, lines.number, text, cause);
+            if line.chars().all(is_punctuation) {
+                continue;
+            } else if problem.names.is_empty() {
+                first_line = lines.number;
+                problem.names =
+                    names(&line).map_err(|name| fault(name, "expected 0, 1, or a new name for this column"))?;
+                problem.needed = problem.names.len();
+                if !is_row(&line) {
+                    continue;
+                }
+            }
+            let entries = entries(&line).map_err(|field| fault(field, "expected 0 or 1"))?;
+            if entries.len() != problem.needed {
+                let cause =
+                    format!("this row has {} entries, but line {first_line} has {}", entries.len(), problem.needed);
+                return Err(fault(&line, &cause));
+            }
+            let items = (0..).zip(entries).filter_map(|(item, is_one)| is_one.then_some(item));
+            problem.push_option(items).map_err(|cause| fault(&line, &cause))?;
+        }
+        if problem.names.is_empty() { Err(empty_input()) } else { Ok(problem) }
+    }
+}
+
+/// The fields of a line. A spreadsheet may leave some empty.
+fn fields(line: &str) -> Vec<&str> {
+    let trimmed = |field| str::trim_matches(field, is_punctuation);
+    // A list in a program ends each row with `],`.
+    let line = line.trim_end().strip_suffix("],").unwrap_or(line);
+    match [',', ';', '\t'].into_iter().find(|&separator| line.contains(separator)) {
+        Some(separator) => line.split(separator).map(trimmed).collect(),
+        None => line.split(is_blank).map(trimmed).filter(|field| !field.is_empty()).collect(),
+    }
+}
+
+/// Which entries of a row are 1. An empty field is 0. The error is a field that is neither.
+fn entries(line: &str) -> Result<Vec<bool>, &str> {
+    match fields(line)[..] {
+        [run] if is_row(run) => Ok(run.chars().filter(|&mark| !is_punctuation(mark)).map(|mark| mark == '1').collect()),
+        ref fields => {
+            fields.iter().map(|&it| if matches!(it, "" | "0" | "1") { Ok(it == "1") } else { Err(it) }).collect()
+        }
+    }
+}
+
+/// The names of the columns, from the first line. The error is a field that cannot be one.
+fn names(line: &str) -> Result<Vec<String>, &str> {
+    if is_row(line) {
+        return Ok((1..=entries(line)?.len()).map(|number| number.to_string()).collect());
+    }
+    let (fields, mut seen) = (fields(line), HashSet::new());
+    // A row with a typo must not pass for names, and names must be fit for a DLX file.
+    let is_odd = |mark: char| mark.is_control() || "|:<\u{fffd}".contains(mark);
+    let is_number = |field: &&str| field.parse::<f64>().is_ok();
+    let are_numbered = fields.iter().all(is_number) && fields.len() > 2;
+    let is_unfit = |field: &&str| {
+        let is_entry = is_row(field) && !are_numbered;
+        field.is_empty()
+            || is_entry
+            || field.contains(is_odd)
+            || field.starts_with("//")
+            || !seen.insert(field.replace(is_blank, "_"))
+    };
+    match fields.iter().copied().find(is_unfit) {
+        Some(field) => Err(field),
+        None => Ok(fields.iter().map(|field| field.replace(is_blank, "_")).collect()),
+    }
+}

@@ -26,7 +26,7 @@ pub struct Counter {
     pub(crate) options: Options,
     pub(crate) verify: bool,
     pub(crate) pool: Arc<Pool>,
-    budget: Arc<Budget>,
+    pub(crate) budget: Arc<Budget>,
     monitor: Option<Arc<dyn Monitor>>,
 }
 
@@ -130,16 +130,13 @@ impl Counter {
     /// The first tile on a board that cannot be laid. A case with its own tile is judged when it is packed.
     #[inline]
     pub(crate) fn misplaced(&self, case: &Case) -> Option<Misplaced> {
-        (case.board.has_placed() && case.tile.is_none()).then(|| self.options.rules.misplaced(&case.board))?
+        (case.board.has_placed() && case.tile.is_none())
+            .then(|| self.options.rules.misplaced(&case.board, &self.budget))?
     }
 
     /// The bytes of its budget.
     pub fn memory_limit(&self) -> u64 {
         self.budget.limit()
-    }
-
-    pub(crate) fn check_room_to_grow(&self) -> crate::error::Result<()> {
-        Ok(())
     }
 
     /// The most bytes of its budget that it and its clones have held at once.

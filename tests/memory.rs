@@ -2,11 +2,12 @@
 //! Planes are mapped rather than allocated, so the peak of resident memory is held to it too.
 #![cfg(target_os = "linux")]
 
+use boardcover::cli::CountingAllocator;
 use peak_alloc::PeakAlloc;
 use std::process::{Command, Stdio};
 
-#[global_allocator]
-static ALLOCATOR: PeakAlloc = PeakAlloc;
+#[cfg_attr(not(feature = "python"), global_allocator)]
+static ALLOCATOR: CountingAllocator<PeakAlloc> = CountingAllocator(PeakAlloc);
 
 const SLACK: usize = 10_000_000;
 /// The pages of the program's own code, which is far larger in a test.
@@ -32,6 +33,17 @@ const RUNS: &[(usize, u8, &str)] = &[
     (30, 0, "show tests/data/boards/scattered-48.txt --random 60 --seed 1 --json"),
     (20, 3, "show --rect 12x12 --limit 60000 --output SHEET"),
     (20, 0, "show --rect 12x12 --limit 5000 --output SHEET"),
+    (50, 3, "--rect 6000x6000 --distinct"),
+    (50, 3, "--rect 245x245 --tiles squares"),
+    (50, 3, "series --shape square --length 10000 --part 1/2"),
+    (20, 3, "table --size 900 --tiles octominoes"),
+    (20, 0, "LONG_OPTION --format dlx"),
+    (
+        1,
+        3,
+        "tests/data/cases/small-budget.txt --tiles #.#/.#.,##/.#,.#./#.#/.#./#..,##,#./.#/#.,#./## \
+         --orientations one-sided --wrap torus --tatami --distinct --by all",
+    ),
     (20, 0, "generate --cases 100000 --seed 1"),
 ];
 
@@ -41,9 +53,12 @@ fn every_command_keeps_to_its_budget() {
         let code = boardcover::cli::run(arguments.split(' ').map(Into::into).collect());
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         let resident = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim_end_matches("kB");
-        return eprintln!("\n{code} {} {resident}", ALLOCATOR.peak_usage());
+        return eprintln!("\n{code} {} {resident}", ALLOCATOR.0.peak_usage());
     }
     let sheet = format!("{}/sheet.svg", env!("CARGO_TARGET_TMPDIR"));
+    let long_option = format!("{}/long-option.txt", env!("CARGO_TARGET_TMPDIR"));
+    let items = Vec::from_iter((0..8000).map(|item| item.to_string())).join(" ");
+    std::fs::write(&long_option, format!("{items}\n{items}\n")).unwrap();
     for &(megabytes, code, arguments) in RUNS {
         let budget = if arguments.starts_with("generate") {
             String::new()
@@ -51,7 +66,8 @@ fn every_command_keeps_to_its_budget() {
             format!(" --memory {megabytes}M --threads 2")
         };
         let mut copy = Command::new(std::env::current_exe().unwrap());
-        copy.arg("--nocapture").env(ARGUMENTS, format!("boardcover {}{budget}", arguments.replace("SHEET", &sheet)));
+        let arguments = arguments.replace("SHEET", &sheet).replace("LONG_OPTION", &long_option);
+        copy.arg("--nocapture").env(ARGUMENTS, format!("boardcover {arguments}{budget}"));
         let said = String::from_utf8(copy.stdout(Stdio::null()).output().unwrap().stderr).unwrap();
         let figures =
             Vec::from_iter(said.lines().last().unwrap().split_whitespace().map(|it| it.parse::<usize>().expect(&said)));

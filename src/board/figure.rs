@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::grid::Grid;
 
 /// A family of boards with one size N, as `--shape` names them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Figure {

@@ -36,13 +36,15 @@ pub enum Form {
 
 impl Form {
     /// The boards of a table, in order.
-    pub fn rectangles(&self) -> Vec<(u64, u64)> {
+    pub fn rectangles(&self) -> Box<dyn Iterator<Item = (u64, u64)>> {
         match *self {
-            Self::Grid { size, step } => (1..=size).flat_map(|n| (1..=size).map(move |k| (n, step * k))).collect(),
-            Self::Antidiagonals { last, step } => {
-                (0..=last).flat_map(|sum| (0..=sum).map(move |n| (n, step * (sum - n)))).collect()
+            Self::Grid { size, step } => {
+                Box::new((1..=size).flat_map(move |n| (1..=size).map(move |k| (n, step.saturating_mul(k)))))
             }
-            Self::Count(_) | Self::Series { .. } => Vec::new(),
+            Self::Antidiagonals { last, step } => {
+                Box::new((0..=last).flat_map(move |sum| (0..=sum).map(move |n| (n, step.saturating_mul(sum - n)))))
+            }
+            Self::Count(_) | Self::Series { .. } => Box::new(std::iter::empty()),
         }
     }
 }
@@ -54,17 +56,17 @@ impl Layout {
     }
 
     pub fn write(&self, reports: impl Iterator<Item = Result<Report, Error>>, mut lines: Lines) -> Outcome {
-        let rectangles = self.form.rectangles();
+        let mut rectangles = self.form.rectangles();
         if let (&Form::Grid { size, step }, false) = (&self.form, self.json) {
             lines.printer.text = String::from_iter((1..=size).map(|k| format!("\t{}", step * k))) + "\n";
         }
         for (index, report) in reports.enumerate() {
-            match (&self.form, rectangles.get(index)) {
+            match (&self.form, rectangles.next()) {
                 (Form::Count(sides), _) => {
                     lines.answer(index as u64 + 1, sides.get(index).map_or(&[], |it| it), &report, Duration::ZERO)
                 }
                 (Form::Series { .. }, _) => lines.printer.text += &self.term(index as u64, &report?),
-                (_, Some(&sides)) => lines.printer.text += &self.entry(index, sides, report, lines.console)?,
+                (_, Some(sides)) => lines.printer.text += &self.entry(index, sides, report, lines.console)?,
                 (_, None) => break,
             }
             if let Form::Count(_) = self.form { lines.printer.spill() } else { lines.printer.flush() }?;

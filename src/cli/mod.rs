@@ -16,6 +16,8 @@ mod source;
 mod trial_input;
 pub(crate) mod values;
 
+pub use crate::work::heap::CountingAllocator;
+
 use commands::{Cli, Command};
 use console::Console;
 use std::ffi::OsString;

@@ -111,6 +111,7 @@ impl ResourceOptions {
         if let Some(memory) = self.memory {
             counter = counter.memory(memory);
         }
+        counter.budget.cover_process();
         counter
     }
 }

@@ -3,12 +3,16 @@
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+/// The time that a run has to end by itself.
+const GRACE: Duration = Duration::from_millis(500);
 
 /// The signal that came, or 0.
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// Notes the stopping signals from now on, except those that our parent ignores for us, as
-/// `nohup` does. If the run has not ended a second after one, it is ended after `clean_up`.
+/// `nohup` does. If the run has not ended soon after one, it is ended after `clean_up`.
 pub fn watch(clean_up: impl FnOnce() + Send + 'static) {
     let signals = Vec::from_iter(stopping_signals());
     // Without a handler a signal still ends the run, and all that was printed stands.
@@ -24,7 +28,11 @@ pub fn has_come() -> bool {
 
 /// Ends the process by the signal that came, if one did, so that a shell's loop stops too.
 pub fn pass_on() {
-    if has_come() {
+    /// What Windows gives a program that Ctrl-C ends. A raised signal would exit with 3, which is our code for a limit.
+    const STATUS_CONTROL_C_EXIT: u32 = 0xC000_013A;
+    if has_come() && cfg!(windows) {
+        std::process::exit(STATUS_CONTROL_C_EXIT.cast_signed());
+    } else if has_come() {
         signal_hook::low_level::emulate_default_handler(RECEIVED.load(Relaxed) as i32).ok();
     }
 }
@@ -44,18 +52,29 @@ fn stopping_signals() -> impl Iterator<Item = i32> {
 }
 
 /// A run that waits for input never looks at the flag, so another thread has to end it.
-#[cfg(unix)]
 fn end_after_grace(signals: &[i32], clean_up: impl FnOnce() + Send + 'static) {
-    let Ok(mut signals) = signal_hook::iterator::Signals::new(signals) else { return };
-    let wait = move || {
-        signals.forever().next();
-        std::thread::sleep(std::time::Duration::from_secs(1));
+    let Some(wait_for_signal) = waiter(signals) else { return };
+    let end = move || {
+        wait_for_signal();
+        std::thread::sleep(GRACE);
         clean_up();
         pass_on();
     };
-    std::thread::Builder::new().stack_size(128 << 10).spawn(wait).ok();
+    std::thread::Builder::new().stack_size(128 << 10).spawn(end).ok();
 }
 
-/// Here a signal ends a wait for input by itself.
+#[cfg(unix)]
+fn waiter(signals: &[i32]) -> Option<impl FnOnce() + Send + 'static> {
+    let mut signals = signal_hook::iterator::Signals::new(signals).ok()?;
+    Some(move || _ = signals.forever().next())
+}
+
+/// Windows has nothing to wait on, and there a read from the console starts again after Ctrl-C.
 #[cfg(not(unix))]
-fn end_after_grace(_: &[i32], _: impl FnOnce()) {}
+fn waiter(_: &[i32]) -> Option<impl FnOnce() + Send + 'static> {
+    Some(|| {
+        while !has_come() {
+            std::thread::sleep(GRACE / 5);
+        }
+    })
+}

@@ -59,7 +59,7 @@ impl Read for Source<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         (self.before_read)();
         if let Some(counter) = self.counter {
-            counter.check_room_to_grow().map_err(|error| io::Error::new(io::ErrorKind::OutOfMemory, error))?;
+            counter.budget.check_process(0).map_err(|error| io::Error::new(io::ErrorKind::OutOfMemory, error))?;
         }
         let count = self.inner.read(buffer)?;
         self.done += count as u64;

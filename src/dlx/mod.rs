@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::grid::Point;
 use crate::problem::{Item, Lists, Pieces, Problem, Puzzle};
 use crate::tile::Copies;
-use crate::work::Lease;
+use crate::work::{Lease, Work};
 use std::fmt;
 
 /// The longest name of an item that DLX1 takes.
@@ -63,9 +63,9 @@ impl ExactCover {
 
     /// The problem in which each option is a tile of its own, and its pieces if it is a puzzle. As in DLX1, an option with only
     /// optional items is never chosen.
-    pub(crate) fn problem(&self, lease: &Lease) -> Result<(Problem, Option<Pieces>)> {
+    pub(crate) fn problem(&self, lease: &Lease, work: &Work) -> Result<(Problem, Option<Pieces>)> {
         lease.grow_by(2 * Problem::bytes(&self.options) + 200 * self.names.len() as u64)?;
-        let (ranks, piece_count) = order::ranks(&self.options, self.names.len(), self.needed);
+        let (ranks, piece_count) = order::ranks(&self.options, self.names.len(), self.needed, work)?;
         let (mut placements, mut tiles) = (Lists::default(), Lists::default());
         for (items, option) in
             self.options.iter().zip(0..).filter(|(items, _)| items.iter().any(|&it| (it as usize) < self.needed))

@@ -62,7 +62,7 @@ impl<'a> Strip<'a> {
     /// A strip with the sides `section` across, for up to `area` cells. Its top and bottom must not be joined.
     pub fn new(section: &[usize], rules: &Rules, area: u64, work: &Work<'a>) -> Result<Self> {
         let (width, longest) = (section.iter().product::<usize>(), section.iter().copied().max().unwrap_or(1));
-        let tiles = rules.tiles.for_sides(&[&[longest], section].concat())?;
+        let tiles = rules.tiles_for(&[&[longest], section].concat(), work.budget)?;
         let period = tiles.grid().period();
         let rows = 2 * (tiles.reach()[2 - section.len()] + period - 1) + period;
         let board = match *section {
@@ -70,9 +70,9 @@ impl<'a> Strip<'a> {
             _ => Board::open(rows, width)?,
         };
         let (rules, lease) = (Rules { tiles: tiles.into_owned(), ..rules.clone() }, work.budget.empty_lease());
-        let puzzle = rules.puzzle(&board)?;
+        let puzzle = rules.puzzle(&board, work.budget)?;
         let unlimited = Puzzle { tiles: Cow::Owned(puzzle.tiles.without_limits()), ..puzzle.clone() };
-        let mut problem = Problem::of(&unlimited, &lease)?;
+        let mut problem = Problem::of(&unlimited, &lease, work)?;
         problem.quota = puzzle.quota(area).into();
         let starting = Line::in_reading_order(&problem).by_first_item(&problem);
         let is_allowed = |&it: &u32| problem.quota.charge(&problem.tiles[it], &mut problem.quota.start());

@@ -77,7 +77,9 @@ impl Case {
     }
 
     fn of(board: Board, tiles: TileSet, rng: ChaCha8Rng) -> Self {
-        let problem = Problem::of(&Puzzle::plain(&board, &tiles), &Budget::default().empty_lease()).unwrap();
+        let (budget, pool) = (Budget::default(), Pool::with_size(1));
+        let work = Work::new(&budget, &pool, None, 1);
+        let problem = Problem::of(&Puzzle::plain(&board, &tiles), &budget.empty_lease(), &work).unwrap();
         Self { rng, tiles, board, problem }
     }
 
@@ -207,7 +209,9 @@ fn pruning_and_trees_keep_the_count_of_large_ragged_boards() {
     for seed in 0..40 {
         let mut case = Case::new(seed, &["L3", "L3", "domino"], 18, false);
         let expected = case.expected();
-        let alive = case.problem.prune([Pruning::Probing, Pruning::Deep][seed as usize % 2]).unwrap();
+        let (budget, pool) = (Budget::default(), Pool::with_size(1));
+        let pruning = [Pruning::Probing, Pruning::Deep][seed as usize % 2];
+        let alive = case.problem.prune(pruning, &Work::new(&budget, &pool, None, 1)).unwrap().unwrap();
         dropped += alive.iter().filter(|&&alive| !alive).count();
         let (regions, tuning) = (case.problem.regions(&alive).ok().unwrap(), Tuning::default());
         let count = |region| run(&by_rows(&regions.extract(region)), None, tuning, &Budget::default());

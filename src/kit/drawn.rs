@@ -74,8 +74,8 @@ fn take_heading<'a>(lines: &mut [Excerpt<'a>]) -> Vec<Excerpt<'a>> {
         let digits = Vec::from_iter(own.iter().copied().filter(char::is_ascii_digit));
         let is_a_mark =
             |digit: char| lines[index + 1..].iter().any(|line| line.text.contains(digit) && !line.text.contains(':'));
-        let has_number = !digits.is_empty()
-            && !(digits.len() == 1 && !own.iter().any(|it| it.is_alphabetic()) && is_a_mark(digits[0]));
+        let is_drawn_in_digit = digits.len() == 1 && !own.iter().any(|it| it.is_alphabetic()) && is_a_mark(digits[0]);
+        let has_number = !digits.is_empty() && !is_drawn_in_digit;
         // Most letters in a row of a picture go on in the next row.
         let goes_on = 2 * own.intersection(&below).count() >= own.len();
         if is_text && (has_number || own.len() > 2) && !goes_on {

@@ -2,6 +2,7 @@
 
 mod count;
 mod counts;
+pub(crate) mod decimal;
 pub(crate) mod limbs;
 mod recipe;
 pub(crate) mod residue;

@@ -20,6 +20,7 @@ pub enum Recipe {
     /// One value for each prime. The last is a spare, which the others must predict. If the number
     /// is `signed`, it is the one nearest to zero, and its size is the count.
     Residues {
+        #[serde(with = "super::decimal::list")]
         primes: Vec<u64>,
         signed: bool,
     },

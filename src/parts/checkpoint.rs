@@ -1,10 +1,15 @@
 //! Runs all parts of a job, and keeps each in a folder as it ends.
 
+use super::lock::Lock;
 use super::{Part, Split};
 use crate::error::Error;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// How often a run looks whether another has let go of the parts that are left.
+const LOCK_POLL: Duration = Duration::from_millis(50);
 
 /// Why a job with a checkpoint stopped. The parts that it had kept are whole.
 #[derive(Debug, thiserror::Error)]
@@ -30,40 +35,46 @@ impl Split<'_> {
     pub fn run_all(&self, folder: &Path, mut progress: impl FnMut(usize)) -> Result<Vec<Part>, CheckpointError> {
         let failed = |error| CheckpointError::Io(folder.into(), error);
         fs::create_dir_all(folder).map_err(failed)?;
-        let path = |number, extension| {
-            folder.join(format!("{:.16}-{number}-of-{}.{extension}", self.fingerprint, self.parts()))
-        };
-        // A part that is damaged, or was refused for want of memory, is worked out again.
-        let load = |number| {
-            let part = Part::from_json(&fs::read_to_string(path(number, "json")).ok()?).ok()?;
-            (part.fingerprint == self.fingerprint && part.number() == number && part.refusal().is_none())
-                .then_some(part)
-        };
-        let mut parts = Vec::from_iter((1..=self.parts()).map(load));
-        progress(parts.iter().flatten().count());
-        // First the parts that no other run has in hand, and then those that are still missing.
-        for waits in [false, true] {
-            for number in (1..=self.parts()).filter(|number| parts[number - 1].is_none()).collect::<Vec<_>>() {
-                let lock = File::create(path(number, "lock")).map_err(failed)?;
-                if waits {
-                    lock.lock().ok();
-                } else if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-                    continue;
-                }
-                let part = match load(number) {
-                    Some(part) => part,
-                    None => self
-                        .run(number)
-                        .map_err(CheckpointError::from)
-                        .and_then(|part| store(&part, &path(number, "json")).map(|()| part).map_err(failed))?,
-                };
-                // A lock only spares work, so it does no harm if another run still holds this file.
-                fs::remove_file(path(number, "lock")).ok();
-                parts[number - 1] = Some(part);
-                progress(parts.iter().flatten().count());
+        let path = |number| folder.join(format!("{:.16}-{number}-of-{}.json", self.fingerprint, self.parts()));
+        let (mut parts, mut missing) = (Vec::new(), Vec::new());
+        for number in 1..=self.parts() {
+            match self.load(number, &path(number)) {
+                Some(part) => parts.push(part),
+                None => missing.push(number),
             }
         }
-        Ok(parts.into_iter().flatten().collect())
+        progress(parts.len());
+        while !missing.is_empty() {
+            for number in std::mem::take(&mut missing) {
+                let Some(_lock) = Lock::try_take(&path(number)) else {
+                    missing.push(number);
+                    continue;
+                };
+                let part = match self.load(number, &path(number)) {
+                    Some(part) => part,
+                    None => {
+                        let part = self.run(number)?;
+                        store(&part, &path(number)).map_err(failed)?;
+                        part
+                    }
+                };
+                parts.push(part);
+                progress(parts.len());
+            }
+            if !missing.is_empty() {
+                self.counter.work(1).advance(0.0)?;
+                std::thread::sleep(LOCK_POLL);
+            }
+        }
+        parts.sort_by_key(Part::number);
+        Ok(parts)
+    }
+
+    /// A part that is damaged, or was refused for want of memory, is not taken.
+    fn load(&self, number: usize, path: &Path) -> Option<Part> {
+        let part = Part::from_json(&fs::read_to_string(path).ok()?).ok()?;
+        let is_sound = part.fingerprint == self.fingerprint && part.number == number && part.refusal().is_none();
+        is_sound.then(|| Part { job: self.job.clone(), ..part })
     }
 }
 

@@ -1,8 +1,9 @@
 //! Makes the answers of a job from its parts, with no planning.
 
-use super::file::{Outcome, Part, PartError};
+use super::error::PartError;
+use super::part::{Outcome, Part, Run};
 use crate::error::{Error, Result};
-use crate::number::{Counts, Recipe};
+use crate::number::Counts;
 use crate::query::Report;
 use dashu_int::UBig;
 use std::collections::{BTreeMap, BTreeSet};
@@ -40,14 +41,18 @@ pub fn merge(parts: &[Part]) -> Result<Vec<Result<Report>>, PartError> {
     if !missing.is_empty() {
         return Err(PartError::Missing { missing, of: job.parts });
     }
+    let repeats = job.answers.iter().fold(0usize, |sum, run| sum.saturating_add(run.times.saturating_sub(1)));
+    if repeats > values.len() {
+        return Err(PartError::Altered);
+    }
     let mut units = 0..;
-    let report = |(method, recipe): &(_, Recipe)| {
+    let report = |Run { method, recipe, .. }: &Run| {
         let own = Vec::from_iter(units.by_ref().take(recipe.units()).map(|unit| counts_of(values.get(&unit).copied())));
         let mut own = own.into_iter().collect::<Result<Vec<_>>>()?.into_iter();
         let counts = recipe.cook(&mut own).map_err(|cause| Error::Mismatch(cause.into()))?;
         Ok(Report::of(&counts.reduced(job.modulus), *method, job.modulus, job.by))
     };
-    Ok(job.answers.iter().map(report).collect())
+    Ok(job.each_answer().map(report).collect())
 }
 
 fn counts_of(outcome: Option<&Outcome>) -> Result<Counts> {

@@ -17,11 +17,18 @@
 //! ```
 
 mod checkpoint;
+mod digest;
+mod error;
 mod file;
+mod fingerprint;
+mod lock;
 mod merge;
+mod part;
 mod split;
+mod units;
 
 pub use checkpoint::CheckpointError;
-pub use file::{Part, PartError};
+pub use error::PartError;
 pub use merge::merge;
+pub use part::Part;
 pub use split::Split;

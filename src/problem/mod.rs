@@ -31,11 +31,11 @@ pub use prune::Pruning;
 pub use quota::Quota;
 pub use quotient::Permutation;
 pub use rules::{Puzzle, Rules};
-pub use symmetry::Symmetry;
+pub use symmetry::{Class, Mover, Symmetry};
 
 use crate::error::{Error, Result};
 use crate::grid::{Bounds, Cell, Point, Wrap};
-use crate::work::Lease;
+use crate::work::{Lease, Work};
 use std::sync::Arc;
 
 /// Stands for no item or placement.
@@ -74,7 +74,7 @@ pub struct Problem {
 
 impl Problem {
     /// Lists the placements of all tiles, and then the fillers, charging their memory to `lease`.
-    pub fn new(placer: &Placer, lease: &Lease) -> Result<Self> {
+    pub fn new(placer: &Placer, lease: &Lease, work: &Work) -> Result<Self> {
         let (puzzle, board) = (placer.puzzle, &placer.puzzle.board);
         let quota = puzzle.quota(board.area() as u64);
         let (mut placements, mut tiles, mut items) = (Lists::default(), Lists::default(), Vec::new());
@@ -89,6 +89,9 @@ impl Problem {
             });
             if Self::bytes(&placements) > charged + (64 << 10) {
                 Self::charge(&placements, &mut charged, lease)?;
+            }
+            if item % 16 == 15 {
+                work.advance(0.0)?;
             }
         }
         for (item, number) in placer.items.iter().zip(0..) {
@@ -108,8 +111,8 @@ impl Problem {
         Ok(rules.derive(placer.items.clone(), (0..placements.len() as u32).collect(), placements, tiles))
     }
 
-    pub fn of(puzzle: &Puzzle, lease: &Lease) -> Result<Self> {
-        Self::new(&Placer::new(puzzle, lease)?, lease)
+    pub fn of(puzzle: &Puzzle, lease: &Lease, work: &Work) -> Result<Self> {
+        Self::new(&Placer::new(puzzle, lease)?, lease, work)
     }
 
     /// The memory that a problem with these placements is charged.

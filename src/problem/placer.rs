@@ -43,8 +43,7 @@ pub struct Placement<'a> {
 impl<'a> Placer<'a> {
     pub fn new(puzzle: &'a Puzzle<'a>, lease: &Lease) -> Result<Self> {
         let (board, extent) = (&*puzzle.board, puzzle.board.extent());
-        let per_cell = 1 + usize::from(puzzle.tatami) * ITEMS_PER_POINT;
-        lease.grow_by((4 * board.height() * board.width() + 48 * per_cell * board.area()) as u64)?;
+        lease.grow_by(Self::bytes(puzzle))?;
         let numbers = vec![NONE; board.height() * board.width()];
         let (items, placed) = (Vec::with_capacity(board.area()), puzzle.placed().map_err(Misplaced::error)?);
         let mut placer = Self { puzzle, items, numbers, extent, stamps: Vec::new(), placed };
@@ -67,6 +66,11 @@ impl<'a> Placer<'a> {
         };
         placer.stamps = puzzle.tiles.shapes().filter(may_fit).map(stamp).collect();
         Ok(placer)
+    }
+
+    pub fn bytes(puzzle: &Puzzle) -> u64 {
+        let (board, items_per_cell) = (&puzzle.board, 1 + usize::from(puzzle.tatami) * ITEMS_PER_POINT);
+        (4 * board.height() * board.width() + 48 * items_per_cell * board.area()) as u64
     }
 
     #[inline]

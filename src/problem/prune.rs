@@ -5,6 +5,8 @@
 
 use super::partial::{Mark, Partial};
 use super::{Permutation, Problem};
+use crate::error::{Error, Result};
+use crate::work::Work;
 
 /// Placements with more rivals cost much to probe, and rarely strand an item.
 const MAX_RIVALS: u32 = 120;
@@ -23,11 +25,25 @@ pub enum Pruning {
     Deep,
 }
 
+/// Why pruning ends early.
+enum Halt {
+    NoCover,
+    Failed(Error),
+}
+
 impl Problem {
     /// Which placements survive, or `None` if the problem proves to have no cover.
-    pub fn prune(&self, pruning: Pruning) -> Option<Vec<bool>> {
-        let mut partial = Partial::new(self)?;
-        partial.follow(usize::MAX)?;
+    pub fn prune(&self, pruning: Pruning, work: &Work) -> Result<Option<Vec<bool>>> {
+        match self.survivors(pruning, work) {
+            Ok(alive) => Ok(Some(alive)),
+            Err(Halt::NoCover) => Ok(None),
+            Err(Halt::Failed(error)) => Err(error),
+        }
+    }
+
+    fn survivors(&self, pruning: Pruning, work: &Work) -> Result<Vec<bool>, Halt> {
+        let mut partial = Partial::new(self).ok_or(Halt::NoCover)?;
+        partial.follow(usize::MAX).ok_or(Halt::NoCover)?;
         let (rounds, levels) = match pruning {
             Pruning::Forced => (0, 0),
             Pruning::Probing => (MAX_ROUNDS, 0),
@@ -36,26 +52,30 @@ impl Problem {
         // Deep probing has a sense of direction, and must not cost a problem its half turn.
         let reversal = (levels > 0).then(|| self.reversal()).flatten();
         for _ in 0..rounds {
-            if probe_all(&mut partial, levels, reversal.as_ref())? <= self.placements.len() / THOROUGH * 2000 {
+            if probe_all(&mut partial, levels, reversal.as_ref(), work)? <= self.placements.len() / THOROUGH * 2000 {
                 break;
             }
         }
-        Some(partial.alive)
+        Ok(partial.alive)
     }
 
     /// The problem with only the placements that survive.
-    pub fn pruned(&self, pruning: Pruning) -> Option<Self> {
-        Some(self.select((0..).zip(self.prune(pruning)?).filter_map(|(placement, alive)| alive.then_some(placement))))
+    pub fn pruned(&self, pruning: Pruning, work: &Work) -> Result<Option<Self>> {
+        let select = |alive: Vec<bool>| self.select((0..self.placement_count()).filter(|&it| alive[it as usize]));
+        Ok(self.prune(pruning, work)?.map(select))
     }
 }
 
 /// Probes each placement once, and returns how many that dropped.
-fn probe_all(partial: &mut Partial, levels: usize, reversal: Option<&Permutation>) -> Option<usize> {
+fn probe_all(partial: &mut Partial, levels: usize, reversal: Option<&Permutation>, work: &Work) -> Result<usize, Halt> {
     let in_the_open = partial.options.iter().copied().max().unwrap_or(0);
     let mut failures = 0;
     // A placement that a successful probe forced would pass a probe of its own.
     let mut passed = vec![false; partial.alive.len()];
     for (items, placement) in partial.problem.placements.iter().zip(0..) {
+        if placement % 64 == 63 {
+            work.advance(0.0).map_err(Halt::Failed)?;
+        }
         if !partial.alive[placement as usize] || passed[placement as usize] || !partial.is_open(items[0]) {
             continue;
         }
@@ -71,13 +91,13 @@ fn probe_all(partial: &mut Partial, levels: usize, reversal: Option<&Permutation
         partial.undo(Mark::default());
         if !survives {
             failures += 1;
-            partial.drop_placement(placement)?;
+            partial.drop_placement(placement).ok_or(Halt::NoCover)?;
             let image = reversal.map(|reversal| reversal.placements[placement as usize]);
-            image
-                .filter(|&image| partial.alive[image as usize])
-                .map_or(Some(()), |image| partial.drop_placement(image))?;
-            partial.follow(usize::MAX)?;
+            if let Some(image) = image.filter(|&image| partial.alive[image as usize]) {
+                partial.drop_placement(image).ok_or(Halt::NoCover)?;
+            }
+            partial.follow(usize::MAX).ok_or(Halt::NoCover)?;
         }
     }
-    Some(failures)
+    Ok(failures)
 }

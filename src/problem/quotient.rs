@@ -41,11 +41,13 @@ impl Problem {
             }
         }
         let (mut placements, mut tiles, mut ids) = (Lists::default(), Lists::default(), Vec::new());
+        let mut is_in_earlier_orbit = vec![false; self.placements.len()];
         for placement in 0..self.placement_count() {
-            let members = orbit(placement, &symmetry.placements);
-            if members.clone().any(|member| member < placement) {
+            if is_in_earlier_orbit[placement as usize] {
                 continue;
             }
+            let members = orbit(placement, &symmetry.placements);
+            members.clone().for_each(|member| is_in_earlier_orbit[member as usize] = true);
             let mut covered: Vec<_> = members.clone().flat_map(|member| &self.placements[member]).copied().collect();
             covered.sort_unstable();
             let laid: Vec<_> = members.flat_map(|member| &self.tiles[member]).copied().collect();

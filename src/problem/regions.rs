@@ -1,6 +1,8 @@
 //! Splits a problem into parts that no placement links.
 
 use super::{Lists, NONE, Problem, Pruning};
+use crate::error::Result;
+use crate::work::Work;
 use num_integer::Integer;
 
 /// The independent parts of a pruned problem. Its count is the product of theirs.
@@ -22,8 +24,9 @@ pub struct Pocket {
 
 impl Problem {
     /// Prunes the problem and splits it; `None` if that shows it to have no cover.
-    pub fn split(&self, pruning: Pruning) -> Option<Regions<'_>> {
-        self.regions(&self.prune(pruning).filter(|alive| self.has_needed_tiles(alive))?).ok()
+    pub fn split(&self, pruning: Pruning, work: &Work) -> Result<Option<Regions<'_>>> {
+        let alive = self.prune(pruning, work)?.filter(|alive| self.has_needed_tiles(alive));
+        Ok(alive.and_then(|alive| self.regions(&alive).ok()))
     }
 
     /// Whether each tile that must be laid has a placement that is `alive`.
@@ -36,7 +39,7 @@ impl Problem {
     /// a cover. Copy limits tie the whole board together, so with them it is one region.
     pub fn regions(&self, alive: &[bool]) -> Result<Regions<'_>, Pocket> {
         let mut labels = vec![NONE; self.items.len()];
-        let (mut count, mut stack) = (0, Vec::new());
+        let (mut count, mut stack, mut is_unvisited) = (0, Vec::new(), alive.to_vec());
         for seed in 0..self.item_count() {
             if labels[seed as usize] != NONE {
                 continue;
@@ -47,7 +50,10 @@ impl Problem {
             stack.push(seed);
             while let Some(cell) = stack.pop() {
                 area += 1;
-                for &placement in self.covering[cell].iter().filter(|&&placement| alive[placement as usize]) {
+                for &placement in &self.covering[cell] {
+                    if !std::mem::take(&mut is_unvisited[placement as usize]) {
+                        continue;
+                    }
                     let cells = &self.placements[placement];
                     if unit != cells.len() {
                         unit = unit.gcd(&cells.len());

@@ -6,10 +6,14 @@ use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Motion, Wrap};
 use crate::tile::{Copies, Shape, TileSet};
+use crate::work::Budget;
 use std::borrow::Cow;
 
+/// The copies of a tile set that a count may hold: its own, a turned one, and one without limits.
+const TILE_SET_COPIES: u64 = 3;
+
 /// What a cover is, on any board.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Rules {
     pub tiles: TileSet,
     pub wrap: Wrap,
@@ -41,20 +45,28 @@ impl Rules {
         self.wrap == Wrap::None && !self.gaps && !self.tatami && self.by.is_none()
     }
 
-    pub fn puzzle<'a>(&'a self, board: &'a Board) -> Result<Puzzle<'a>> {
-        let puzzle = self.unchecked_puzzle(board)?;
+    /// The tiles on a board with these `sides`, unless a family such as `squares` would outgrow the budget.
+    pub fn tiles_for(&self, sides: &[usize], budget: &Budget) -> Result<Cow<'_, TileSet>> {
+        if self.tiles.depends_on_board() {
+            budget.check_room(TILE_SET_COPIES * self.tiles.bytes_for_sides(sides)?)?;
+        }
+        self.tiles.for_sides(sides)
+    }
+
+    pub fn puzzle<'a>(&'a self, board: &'a Board, budget: &Budget) -> Result<Puzzle<'a>> {
+        let puzzle = self.unchecked_puzzle(board, budget)?;
         puzzle.placed().map_err(Misplaced::error)?;
         Ok(puzzle)
     }
 
     /// The first tile on `board` that cannot be laid, if the rules suit the board at all.
-    pub fn misplaced(&self, board: &Board) -> Option<Misplaced> {
-        self.unchecked_puzzle(board).ok()?.placed().err()
+    pub fn misplaced(&self, board: &Board, budget: &Budget) -> Option<Misplaced> {
+        self.unchecked_puzzle(board, budget).ok()?.placed().err()
     }
 
-    fn unchecked_puzzle<'a>(&'a self, board: &'a Board) -> Result<Puzzle<'a>> {
+    fn unchecked_puzzle<'a>(&'a self, board: &'a Board, budget: &Budget) -> Result<Puzzle<'a>> {
         let (sides, unsupported) = (board.sides(), |cause: &str| Err(Error::Unsupported(cause.into())));
-        let tiles = self.tiles.for_sides(&sides)?;
+        let tiles = self.tiles_for(&sides, budget)?;
         if self.tatami && tiles.grid() != Grid::Square {
             return unsupported("the tatami rule is for flat boards of squares, where four tiles can meet at a point");
         } else if let Some(cause) = self.wrap.misfit(tiles.grid(), board.extent()) {

@@ -25,6 +25,8 @@ const SHARED_BUNDLE: usize = 64;
 const MAX_WAITING_BYTES: usize = 2 << 20;
 /// It also waits while it is this many boards ahead of a slow one.
 const MAX_LEAD: u64 = 200_000;
+/// Under a stated budget it is ahead by one board for so many bytes, so that waiting answers take a small share.
+const BUDGET_PER_LEAD: u64 = 16_000;
 
 /// Up to this area, even a verified count shares a thread with others.
 const SMALL_AREA: usize = 64;
@@ -247,8 +249,10 @@ impl<T, S: FnMut(&[Answer<T>]) -> ControlFlow<()>> Batch<'_, T, S> {
 
     /// Waits until there is room for more boards.
     fn admit(&self, first: u64, boards: &[Job]) -> ControlFlow<()> {
+        let affordable_lead = self.counter.budget.stated_limit().map_or(MAX_LEAD, |bytes| bytes / BUDGET_PER_LEAD);
+        let lead = affordable_lead.clamp(BUNDLE as u64, MAX_LEAD);
         let is_full = |queue: &mut Queue<T, S>| {
-            !queue.is_stopped && (queue.waiting_bytes > MAX_WAITING_BYTES || first - queue.next_case > MAX_LEAD)
+            !queue.is_stopped && (queue.waiting_bytes > MAX_WAITING_BYTES || first - queue.next_case > lead)
         };
         let mut queue = self.changed.wait_while(self.queue(), is_full).expect("the sink does not panic");
         queue.waiting_bytes += boards.iter().map(weight).sum::<usize>();

@@ -68,7 +68,7 @@ impl Counter {
                 "covers are listed one by one: not modulo a number, by a tile, or up to symmetry".into(),
             ));
         }
-        let covers = self.covers_of(&options.rules.puzzle(board)?, &work)?;
+        let covers = self.covers_of(&options.rules.puzzle(board, &self.budget)?, &work)?;
         if self.verify {
             let verified = self.report(board)?.count;
             if verified != covers.count {

@@ -42,8 +42,9 @@ impl Counter {
         if board.area() == 0 {
             return Err(Error::Unsupported("the DLX format needs an item, and this board has no free cell".into()));
         }
-        let (puzzle, work) = (self.options.rules.puzzle(board)?, self.work(1));
-        let problem = Problem::of(&puzzle, &work.budget.empty_lease())?;
+        let (puzzle, work) = (self.options.rules.puzzle(board, &self.budget)?, self.work(1));
+        let lease = work.budget.empty_lease();
+        let problem = Problem::of(&puzzle, &lease, &work)?;
         ExactCover::of(&puzzle, &problem, &Line::new(&problem, axes(&problem, false).0, false).ranks)
     }
 
@@ -55,7 +56,10 @@ impl Counter {
         self.options.check_no_geometry()?;
         let work = self.search_work(options, 1)?;
         let lease = work.budget.empty_lease();
-        let (problem, _) = source.problem(&lease)?;
+        let (problem, _) = match source.problem(&lease, &work) {
+            Err(Error::Cancelled) if work.is_late() => return Ok(Selection::Unknown),
+            problem => problem?,
+        };
         let checked = |ids: &[u32]| {
             let mut chosen = Vec::from_iter(
                 ids.iter().map(|&id| problem.tiles[id][0] as usize).filter(|&it| it < source.option_count()),

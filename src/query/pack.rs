@@ -79,7 +79,7 @@ impl Counter {
         let Rules { wrap, tatami, .. } = self.options.rules;
         let rules =
             Rules { tiles: tiles.unwrap_or_else(|| self.tile_set().clone()), wrap, tatami, gaps: true, by: None };
-        let puzzle = rules.puzzle(board)?;
+        let puzzle = rules.puzzle(board, &self.budget)?;
         let pieces = Finder { seed: 0, work }.pack(&puzzle)?;
         let tiles = pieces.as_ref().map_or(0, Vec::len);
         let with_at_least = |tiles: usize, options: &Options, purpose| {

@@ -13,6 +13,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 /// From this step on, a series may be quicker by the far terms of a recurrence.
 const LONG_STEP: u64 = 1000;
+const SECTION_SIDES: &str = "a strip has one side across, and a box has two";
 
 /// A family of boards, one for each n.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +28,14 @@ pub enum Series {
     },
     /// The figure of size n.
     Figure(Figure),
+}
+
+/// One sweep that counts the rectangles of a table with one width.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SharedSweep {
+    width: u64,
+    /// Whether the tiles must be transposed for it.
+    is_transposed: bool,
 }
 
 impl Counter {
@@ -69,6 +78,9 @@ impl Counter {
     ) -> Result<()> {
         let mut swept = None;
         if let Series::Strip { section, step } = series {
+            if !(1..=2).contains(&section.len()) {
+                return Err(Error::Unsupported(SECTION_SIDES.into()));
+            }
             let rows =
                 step.checked_mul(length).ok_or_else(|| Error::Limit("a strip may have fewer than 2^64 rows".into()))?;
             // Boards that are wider than long are better swept the other way, one by one.
@@ -131,38 +143,49 @@ impl Counter {
 
     /// As [`Counter::rectangles`], with whole reports.
     pub fn table<'a>(&'a self, sizes: &'a [(u64, u64)]) -> impl Iterator<Item = Result<Report>> + 'a {
-        let (work, is_symmetric) = (self.work(1), self.tile_set().images(Motion::TRANSPOSE).is_some());
-        let chooser = Chooser::new(&self.options, &work);
-        // A sweep is named by its width, and by whether the tiles must be transposed for it.
-        let place = |&(height, width): &(u64, u64)| {
-            let (motion, sides) = chooser.longest_first(&[height, width]);
-            let is_open = height > 0 && matches!(chooser.open_proof(&[height, width], false), Ok(None));
-            (is_open && self.shares_sweeps(&sides[1..]))
-                .then_some(((sides[1], motion.is_some() && !is_symmetric), sides[0]))
-        };
-        let places = Vec::from_iter(sizes.iter().map(place));
-        let mut wanted = BTreeMap::<_, BTreeMap<u64, Option<Report>>>::new();
-        places.iter().flatten().for_each(|&(sweep, length)| _ = wanted.entry(sweep).or_default().insert(length, None));
-        // A board with a sweep to itself can meet in the middle instead.
-        wanted.retain(|_, reports| reports.len() > 1);
-        let mut pending = Vec::from_iter(wanted.keys().copied());
-        sizes.iter().zip(places).map(move |(&(height, width), place)| {
-            let mut report = None;
-            if let Some((sweep, length)) = place
-                && let Some(reports) = wanted.get_mut(&sweep)
+        let is_symmetric = self.tile_set().images(Motion::TRANSPOSE).is_some();
+        let mut pending = BTreeMap::<SharedSweep, Vec<u64>>::new();
+        for (sweep, rows) in sizes.iter().filter_map(|&size| self.place_in_sweep(size, is_symmetric)) {
+            pending.entry(sweep).or_default().push(rows);
+        }
+        let mut swept = BTreeMap::new();
+        sizes.iter().map(move |&(height, width)| {
+            let place = self.place_in_sweep((height, width), is_symmetric);
+            if let Some((sweep, _)) = place
+                && let Some(wanted) = pending.remove(&sweep)
             {
-                if pending.extract_if(.., |other| *other == sweep).count() > 0 {
-                    let rows = reports.keys().copied().max().unwrap_or(0);
-                    // What a failed sweep leaves out is counted, or refused, on its own.
-                    _ = self.sweep(&[sweep.0], sweep.1.then_some(Motion::TRANSPOSE), rows, |row, report| {
-                        reports.entry(row).and_modify(|wanted| *wanted = Some(report));
-                        Continue(())
-                    });
-                }
-                report = reports[&length].clone();
+                swept.insert(sweep, self.reports_of(sweep, wanted));
             }
+            let report = place.and_then(|(sweep, rows)| swept.get(&sweep)?.get(&rows).cloned());
             report.map_or_else(|| self.rectangle(height, width), Ok)
         })
+    }
+
+    /// The sweep that passes a rectangle, and after how many rows.
+    fn place_in_sweep(&self, (height, width): (u64, u64), is_symmetric: bool) -> Option<(SharedSweep, u64)> {
+        let work = self.work(1);
+        let chooser = Chooser::new(&self.options, &work);
+        let (motion, sides) = chooser.longest_first(&[height, width]);
+        let is_shared = height > 0 && self.shares_sweeps(&sides[1..]);
+        let sweep = SharedSweep { width: sides[1], is_transposed: motion.is_some() && !is_symmetric };
+        (is_shared && matches!(chooser.open_proof(&[height, width], false), Ok(None))).then_some((sweep, sides[0]))
+    }
+
+    /// The reports for the `wanted` numbers of rows. One that is left out is counted, or refused, on its own.
+    fn reports_of(&self, sweep: SharedSweep, mut wanted: Vec<u64>) -> BTreeMap<u64, Report> {
+        wanted.sort_unstable();
+        wanted.dedup();
+        let mut reports = BTreeMap::new();
+        // A board with a sweep to itself can meet in the middle instead.
+        if let [_, .., most] = wanted[..] {
+            _ = self.sweep(&[sweep.width], sweep.is_transposed.then_some(Motion::TRANSPOSE), most, |rows, report| {
+                if wanted.binary_search(&rows).is_ok() {
+                    reports.insert(rows, report);
+                }
+                Continue(())
+            });
+        }
+        reports
     }
 
     /// Whether one sweep is the way to the counts of all lengths.
@@ -213,6 +236,7 @@ impl Counter {
         let (options, work) = (&self.options, self.work(1));
         let (chooser, tiles) = (Chooser::new(options, &work), &options.rules.tiles);
         let obstacles = [
+            (!(1..=2).contains(&section.len()), SECTION_SIDES),
             (options.modulus.is_some(), "a recurrence is found over the integers, so it takes no modulus"),
             (
                 options.distinct,

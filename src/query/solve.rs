@@ -129,7 +129,7 @@ impl Counter {
     }
 
     fn solve_case(&self, board: &Board, options: SolveOptions, case: u64) -> Result<Solution> {
-        let (work, puzzle) = (self.search_work(options, case)?, self.options.rules.puzzle(board)?);
+        let (work, puzzle) = (self.search_work(options, case)?, self.options.rules.puzzle(board, &self.budget)?);
         let (finder, _lease) =
             (Finder { seed: options.seed, work: &work }, work.budget.lease(CELL_BYTES * board.area() as u64)?);
         let (pieces, search) = match finder.puzzle(&puzzle, f64::INFINITY) {

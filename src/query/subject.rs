@@ -1,9 +1,10 @@
 //! What a question is about.
 
-use crate::board::Board;
+use crate::board::{Board, Figure};
 use crate::counter::Counter;
 use crate::dlx::ExactCover;
 use crate::error::{Error, Result};
+use crate::grid::Grid;
 use crate::kit::Kit;
 use crate::strategy::{Choice, Chooser, open_board};
 use std::borrow::Cow;
@@ -20,6 +21,8 @@ pub enum Subject<'a> {
     ExactCover(&'a ExactCover),
     /// A board with its own tiles, which take the place of the counter's.
     Kit(&'a Kit),
+    /// The figure of some size on a grid, which is built only while it is needed.
+    Figure(Figure, Grid, u64),
 }
 
 impl Counter {
@@ -39,6 +42,7 @@ impl<'s> Subject<'s> {
             Self::Board(board) | Self::Kit(Kit { board, .. }) => chooser.board(board),
             Self::Open(sides) => chooser.open(sides),
             Self::ExactCover(problem) => chooser.exact_cover(problem),
+            Self::Figure(figure, grid, size) => chooser.board(&figure.board(grid, size)?),
         }
     }
 
@@ -50,6 +54,7 @@ impl<'s> Subject<'s> {
         match self {
             Self::Board(board) | Self::Kit(Kit { board, .. }) => Ok(Cow::Borrowed(board)),
             Self::Open(sides) => open_board(sides).map(Cow::Owned),
+            Self::Figure(figure, grid, size) => figure.board(grid, size).map(Cow::Owned),
             Self::ExactCover(_) => Err(Error::Unsupported("an exact-cover problem has no board".into())),
         }
     }
@@ -58,7 +63,16 @@ impl<'s> Subject<'s> {
         match self {
             Self::Board(board) | Self::Kit(Kit { board, .. }) => board.area() as u128,
             Self::Open(sides) => sides.iter().fold(1, |area, &side| area.saturating_mul(side.into())),
+            Self::Figure(..) => self.board().map_or(u128::MAX, |board| board.area() as u128),
             Self::ExactCover(_) => u128::MAX,
+        }
+    }
+
+    /// The sides of its board, if it has one.
+    pub(crate) fn sides(self) -> Option<Vec<usize>> {
+        match self {
+            Self::Open(sides) => Some(sides.iter().map(|&side| side.try_into().unwrap_or(usize::MAX)).collect()),
+            _ => Some(self.board().ok()?.sides()),
         }
     }
 }

@@ -61,7 +61,7 @@ impl Counter {
             return Ok(None);
         }
         let (board, mut moves) = (subject.board()?, REFERENCE_MOVES);
-        let puzzle = self.options.rules.puzzle(&board)?;
+        let puzzle = self.options.rules.puzzle(&board, &self.budget)?;
         // The area alone spares the textbook solution its search, too.
         if matches!(report.proof.as_deref(), None | Some(Proof::Area { .. })) && check::area_rules_out_puzzle(&puzzle) {
             return Ok(Some(Counts::default()));
@@ -70,8 +70,8 @@ impl Counter {
             moves -= 1;
             moves > 0
         };
-        let counts =
-            reference::counts(&puzzle, &if self.options.distinct { puzzle.symmetries() } else { Vec::new() }, go_on);
+        let symmetries = if self.options.distinct { puzzle.symmetries(work)? } else { Vec::new() };
+        let counts = reference::counts(&puzzle, &symmetries, go_on);
         work.advance(0.0).map(|()| counts.map(|counts| counts.reduced(self.options.modulus)))
     }
 
@@ -85,7 +85,7 @@ impl Counter {
                 subject.area(),
             ));
         }
-        check::holds(proof, &rules.puzzle(&*subject.board().ok()?).ok()?)
+        check::holds(proof, &rules.puzzle(&*subject.board().ok()?, &self.budget).ok()?)
     }
 
     fn by_other_steps(

@@ -25,13 +25,24 @@ pub fn index_of(puzzle: &Puzzle, point: Point) -> Option<usize> {
 
 /// Every tile that can lie over `point`. With `is_first`, only those that start there, unless the board wraps.
 pub fn moves_over(puzzle: &Puzzle, point: Point, is_first: bool) -> Vec<Move> {
+    moves_within(puzzle, point, is_first, |_, _| true)
+}
+
+/// The same, with each tile only on the cells for which `may_cover(tile, index)`.
+pub fn moves_within(
+    puzzle: &Puzzle,
+    point: Point,
+    is_first: bool,
+    may_cover: impl Fn(usize, usize) -> bool,
+) -> Vec<Move> {
     let mut moves = Vec::new();
     for (tile, shape) in puzzle.tiles.shapes() {
         let handles = if is_first && puzzle.wrap == Wrap::None { &shape.points()[..1] } else { shape.points() };
         for shift in handles.iter().map(|&handle| minus(point, handle)).filter(|&it| puzzle.grid().phase(it) == 0) {
             let points = shape.points().iter().map(|&cell| plus(cell, shift));
             let mut cells = SmallVec::new();
-            points.clone().map_while(|it| index_of(puzzle, it)).for_each(|cell| cells.push(cell));
+            let index = |point| index_of(puzzle, point).filter(|&index| may_cover(tile, index));
+            points.clone().map_while(index).for_each(|cell| cells.push(cell));
             if cells.len() < points.len() || !suits_letters(puzzle, points.clone()) {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! Checks covers, and proofs of no cover, with none of the code that found them.
 
-use super::backtrack::{Move, four_tiles_meet, index_of, moves_over};
+use super::backtrack::{Move, four_tiles_meet, index_of, moves_over, moves_within};
 use crate::cover::Piece;
 use crate::grid::{Cell, Point, Wrap, minus, point_at};
 use crate::problem::{Colouring, Proof, Puzzle};
@@ -26,7 +26,10 @@ pub fn is_cover(pieces: &[Piece], puzzle: &Puzzle) -> bool {
                 it.tile == Some(piece.tile)
                     && BTreeSet::from_iter(it.cells.iter().copied()).into_iter().eq(indices.clone())
             };
-            let mut ways = moves_over(puzzle, first, false).into_iter().filter(is_it);
+            let is_own = |tile, index| {
+                tile == piece.tile && piece.cells.binary_search(&(index / board.width(), index % board.width())).is_ok()
+            };
+            let mut ways = moves_within(puzzle, first, false, is_own).into_iter().filter(is_it);
             let Some(way) = ways.next() else { return false };
             moves.push(way);
             // On a short joined side, its cells do not tell which way round a tile lies.
@@ -88,8 +91,13 @@ pub fn holds(proof: &Proof, puzzle: &Puzzle) -> Option<bool> {
 
 pub fn has_stranded_cell(puzzle: &Puzzle) -> bool {
     // A cell with free cells all around it is as good as any other in the open.
-    let is_at_an_edge = |&point: &Point| puzzle.grid().neighbours(point).any(|next| index_of(puzzle, next).is_none());
-    puzzle.board.points().filter(is_at_an_edge).any(|point| moves_over(puzzle, point, false).is_empty())
+    let board = &puzzle.board;
+    let is_inland = |row: usize, column: usize| {
+        let is_clear = |row| (0..3).all(|step| board.is_free(row, (column + step).wrapping_sub(1)));
+        board.layers().is_none() && (0..3).all(|step| is_clear((row + step).wrapping_sub(1)))
+    };
+    let mut edge = board.cells().filter(|&(row, column)| !is_inland(row, column));
+    edge.any(|cell| moves_over(puzzle, point_at(cell, board.extent()), false).is_empty())
 }
 
 pub fn area_rules_out_puzzle(puzzle: &Puzzle) -> bool {

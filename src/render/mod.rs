@@ -7,5 +7,6 @@ mod svg;
 mod terminal;
 
 pub use svg::{Picture, sheet, svg};
+#[cfg(feature = "cli")]
 pub(crate) use terminal::text_bytes;
 pub use terminal::{board, colouring, shape, shape_on, text};

@@ -54,9 +54,12 @@ pub fn board(board: &Board, grid: Grid) -> String {
 }
 
 /// About how many bytes a picture of `board` takes while it is made.
-pub(crate) fn text_bytes(board: &Board) -> u64 {
-    let slant = board.height().min(1 << 20) as u64;
-    (board.height() * board.width()) as u64 * 16 + 80 * board.width() as u64 + slant
+#[cfg(feature = "cli")]
+pub(crate) fn text_bytes(board: &Board, grid: Grid) -> u64 {
+    let (height, width) = (board.height() as u64, board.width() as u64);
+    // Each row of hexagons starts further to the right.
+    let indents = if grid == Grid::Hex { height * height } else { 0 };
+    16 * height * width + 80 * width + indents
 }
 
 /// Draws the outline of one shape of squares or cubes.

@@ -81,7 +81,7 @@ impl Options {
             return None;
         }
         let count = self.quick.get_or_init(|| Quick::new(&self.rules.tiles)).as_ref()?.count(board)?;
-        let is_symmetric = || Puzzle::plain(board, &self.rules.tiles).symmetries().len() > 1;
+        let is_symmetric = || Puzzle::plain(board, &self.rules.tiles).is_symmetric();
         (!self.distinct || count < 2 || !is_symmetric()).then(|| self.modulus.map_or(count, |modulus| count % modulus))
     }
 }
@@ -105,7 +105,7 @@ impl<'a> Chooser<'a> {
                 let counts = Counts::from(dashu_int::UBig::from(count));
                 Ok(self.settled(Strategy::Finished(Finished { counts, method: Method::Quick, steps: 0, cost: 2000.0 })))
             }
-            None => self.puzzle(&self.options.rules.puzzle(board)?),
+            None => self.puzzle(&self.options.rules.puzzle(board, self.work.budget)?),
         }
     }
 
@@ -113,7 +113,19 @@ impl<'a> Chooser<'a> {
         if let Some(proof) = puzzle.area_proof().filter(|_| !self.is_check()) {
             return Ok(self.settled(Strategy::Zero(proof)));
         }
-        let symmetries = if self.options.distinct { puzzle.symmetries() } else { Vec::new() };
+        let colouring = |effort| {
+            let colouring =
+                (self.engine == Engine::Auto && !self.is_check()).then(|| puzzle.colouring(effort)).flatten();
+            colouring.map(|colouring| self.settled(Strategy::Zero(Proof::Colouring(colouring))))
+        };
+        let mut symmetries = Vec::new();
+        if self.options.distinct {
+            // Finding them takes seconds on a vast board.
+            if let Err(refusal) = self.refuse_vast_opening(puzzle) {
+                return colouring(THOROUGH_COLOURING).ok_or(refusal);
+            }
+            symmetries = puzzle.symmetries(self.work)?;
+        }
         if self.engine == Engine::Backtrack {
             let (board, tiles) =
                 (Cow::Owned(puzzle.board.clone().into_owned()), Cow::Owned(puzzle.tiles.clone().into_owned()));
@@ -124,11 +136,6 @@ impl<'a> Chooser<'a> {
         if let Some(finished) = self.sweep_board(puzzle, &symmetries, effort)? {
             return Ok(self.settled(Strategy::Finished(finished)));
         }
-        let colouring = |effort| {
-            let colouring =
-                (self.engine == Engine::Auto && !self.is_check()).then(|| puzzle.colouring(effort)).flatten();
-            colouring.map(|colouring| self.settled(Strategy::Zero(Proof::Colouring(colouring))))
-        };
         let first = (effort / 4.0).min(FIRST_COLOURING);
         if let Some(choice) = colouring(first) {
             return Ok(choice);
@@ -146,7 +153,7 @@ impl<'a> Chooser<'a> {
     pub fn exact_cover(self, source: &ExactCover) -> Result<Choice<'a>> {
         self.options.check_no_geometry()?;
         let lease = self.work.budget.empty_lease();
-        let (problem, pieces) = source.problem(&lease)?;
+        let (problem, pieces) = source.problem(&lease, self.work)?;
         let cells = pieces.as_ref().map_or(0, |pieces| pieces.cells);
         let strategy = self.sliced(&problem, pieces, || problem.automorphisms(cells, &lease))?;
         Ok(Choice { strategy, problem: None, lease })
@@ -206,7 +213,7 @@ impl<'a> Chooser<'a> {
     fn by_problem(self, puzzle: &Puzzle, symmetries: &[Symmetry]) -> Result<Choice<'a>> {
         let lease = self.work.budget.empty_lease();
         let placer = Placer::new(puzzle, &lease)?;
-        let problem = Problem::new(&placer, &lease)?;
+        let problem = Problem::new(&placer, &lease, self.work)?;
         let strategy = match self.with_symmetries(&placer, &problem, symmetries, &lease)? {
             Strategy::Zero(Proof::Forced) => Strategy::Zero(puzzle.diagnose(&problem)),
             strategy => strategy,
@@ -224,7 +231,7 @@ impl<'a> Chooser<'a> {
     }
 
     pub(super) fn regions(self, problem: &Problem, pruning: Pruning) -> Result<Strategy<'a>> {
-        let Some(regions) = problem.split(pruning) else { return Ok(Strategy::Zero(Proof::Forced)) };
+        let Some(regions) = problem.split(pruning, self.work)? else { return Ok(Strategy::Zero(Proof::Forced)) };
         let race = |region| self.race(&regions.extract(region), pruning);
         let factors = self.work.pool.map(problem.item_count() > 2000, regions.unforced().into_iter(), race)?;
         let forced = if self.purpose == Purpose::List { regions.forced_ids() } else { Vec::new() };

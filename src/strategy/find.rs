@@ -96,7 +96,8 @@ impl Finder<'_> {
     fn by_problem(self, puzzle: &Puzzle, effort: f64) -> Result<Verdict<Piece>> {
         let colouring = |effort| puzzle.colouring(effort).map(Proof::Colouring);
         let lease = self.work.budget.empty_lease();
-        let problem = Problem::of(puzzle, &lease)?;
+        let problem = Problem::of(puzzle, &lease, self.work)?;
+        self.work.advance(0.0)?;
         let first_effort = FIRST_ATTEMPT + 10.0 * FIRST_REPAIR * problem.placements.total() as f64;
         let mut verdict = match self.by_matching(puzzle, &problem)? {
             None => self.problem(&problem, puzzle.gap(), Pruning::Probing, effort.min(first_effort))?,
@@ -131,12 +132,14 @@ impl Finder<'_> {
 
     /// The ids of the placements of a cover. A placement of the tile `gap` is a filler, and may be left out.
     pub fn problem(self, problem: &Problem, gap: u32, pruning: Pruning, effort: f64) -> Result<Verdict<u32>> {
-        let Some(regions) = problem.split(pruning) else { return Ok(Some(Err(Proof::Forced))) };
+        let Some(regions) = problem.split(pruning, self.work)? else { return Ok(Some(Err(Proof::Forced))) };
         let (mut ids, mut hardest, mut open) = (regions.forced_ids(), Search::Pruning, regions.unforced());
         // An easy region with no cover must not wait for a hard one, so each first gets a short turn.
         for is_first_turn in [true, false] {
             let search = |&region: &u32| {
+                self.work.advance(0.0)?;
                 let region = regions.extract(region);
+                self.work.advance(0.0)?;
                 let effort = if is_first_turn && open.len() > 1 { effort.min(FIRST_ATTEMPT / 100.0) } else { effort };
                 Ok(match self.region(&region, gap, effort)? {
                     (Finding::Cover(cover), search) => {

@@ -95,7 +95,7 @@ impl<'a> Chooser<'a> {
         }
         // A small board with the same kinds of side stands in for the rules.
         let model = open_board(&Vec::from_iter(sides.iter().map(|&side| if side > 4 { 4 + side % 2 } else { side })))?;
-        let puzzle = rules.puzzle(&model)?;
+        let puzzle = rules.puzzle(&model, self.work.budget)?;
         let by_area = area_proof(&puzzle.tiles, if rules.gaps { 0 } else { area(sides) }, area(sides));
         let may_colour = colours
             && rules.wrap == Wrap::None
@@ -151,7 +151,7 @@ impl<'a> Chooser<'a> {
 
     fn moved_rules(self, section: &[usize], motion: Option<Motion>) -> Result<Rules> {
         let (rules, longest) = (&self.options.rules, section.iter().copied().max().unwrap_or(1));
-        let tiles = rules.tiles.for_sides(&[&[longest], section].concat())?;
+        let tiles = rules.tiles_for(&[&[longest], section].concat(), self.work.budget)?;
         Ok(Rules {
             tiles: motion.map_or_else(|| tiles.clone().into_owned(), |motion| tiles.moved(motion)),
             ..rules.clone()

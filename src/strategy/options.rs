@@ -9,7 +9,7 @@ use crate::tile::TileSet;
 use std::sync::{Arc, OnceLock};
 
 /// The method of counting.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Engine {

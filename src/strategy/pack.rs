@@ -41,7 +41,7 @@ impl Finder<'_> {
         if let Some(pieces) = self.meet_area_bound(&placer)? {
             return Ok(Some(pieces));
         }
-        let problem = Problem::new(&placer, &lease)?;
+        let problem = Problem::new(&placer, &lease, self.work)?;
         // Gaps fit any area, so only a tile that must be laid can leave no packing at all.
         let alive = vec![true; problem.placements.len()];
         let Some(regions) = problem.regions(&alive).ok().filter(|_| problem.has_needed_tiles(&alive)) else {

@@ -63,12 +63,16 @@ impl Strategy<'_> {
                 strip.prove(*lengths, *states, work)?.far_term(*n, modulus, work)?.into()
             }
             Self::Reference(puzzle, symmetries) => {
-                let mut moves = 0u64;
+                let (mut moves, mut interruption) = (0u64, None);
                 let go_on = || {
                     moves += 1;
-                    !moves.is_multiple_of(1 << 14) || work.advance(0.0).is_ok()
+                    if moves.is_multiple_of(1 << 14) {
+                        interruption = work.advance(0.0).err();
+                    }
+                    interruption.is_none()
                 };
-                reference::counts(puzzle, symmetries, go_on).ok_or(Error::Cancelled)?
+                let counts = reference::counts(puzzle, symmetries, go_on);
+                counts.ok_or_else(|| interruption.expect("nothing else stops the search"))?
             }
         };
         Ok(counts.reduced(modulus))

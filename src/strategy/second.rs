@@ -5,7 +5,8 @@ use crate::cover::Piece;
 use crate::engine::search::{CompleteSearch, Finding};
 use crate::error::{Error, Result};
 use crate::grid::point_at;
-use crate::problem::{Placer, Problem, Pruning, Puzzle};
+use crate::problem::{Mover, Placer, Problem, Pruning, Puzzle, Symmetry};
+use crate::work::Work;
 use hashbrown::HashSet;
 
 /// Nanoseconds for each cell of each placement that the first round gets.
@@ -13,28 +14,54 @@ const FIRST_EFFORT: f64 = 300.0;
 /// After this many nanoseconds, a count is the likelier way to a proof.
 const COUNTING_EFFORT: f64 = 5e7;
 
+/// The first cover, and the symmetries under which others count as the same.
+struct KnownCover<'a> {
+    /// The placements of its tiles.
+    tiles: HashSet<u32>,
+    images: Option<(Mover<'a>, Vec<Symmetry>)>,
+}
+
+impl KnownCover<'_> {
+    fn is_like(&self, mut tiles: Vec<u32>, work: &Work) -> Result<bool> {
+        if tiles.len() != self.tiles.len() {
+            return Ok(false);
+        }
+        let Some((mover, symmetries)) = &self.images else {
+            return Ok(tiles.iter().all(|tile| self.tiles.contains(tile)));
+        };
+        for &symmetry in symmetries {
+            work.advance(0.0)?;
+            match tiles.iter().position(|&tile| !self.tiles.contains(&mover.tile_image(tile, symmetry))) {
+                // A tile that tells the covers apart once is likely to do so again.
+                Some(odd_one) => tiles[..=odd_one].rotate_right(1),
+                None => return Ok(true),
+            }
+        }
+        Ok(false)
+    }
+}
+
 impl Finder<'_> {
     /// A cover that differs from `first`, and from its images if the options say so.
     pub fn second(self, puzzle: &Puzzle, first: &[Piece], options: &Options) -> Result<Option<Vec<Piece>>> {
+        self.work.advance(0.0)?;
         let lease = self.work.budget.empty_lease();
         let placer = Placer::new(puzzle, &lease)?;
-        let problem = Problem::new(&placer, &lease)?;
+        let problem = Problem::new(&placer, &lease, self.work)?;
         let first = self.placements_of(first, &placer, &problem, puzzle)?;
-        let tiles_of = |ids: &mut dyn Iterator<Item = u32>| {
-            let mut ids = Vec::from_iter(ids.filter(|&id| problem.tiles[id].iter().any(|&tile| tile != puzzle.gap())));
-            ids.sort_unstable();
-            ids
-        };
-        let mut known: HashSet<_> = HashSet::from([tiles_of(&mut first.iter().copied())]);
+        let lays_tile = |id: u32| problem.tiles[id].iter().any(|&tile| tile != puzzle.gap());
+        let mut known = KnownCover { tiles: first.iter().copied().collect(), images: None };
+        known.tiles.retain(|&id| lays_tile(id));
         if options.distinct {
-            let symmetries = puzzle.symmetries();
-            lease.grow_by((12 * symmetries.len() * problem.placements.len()) as u64)?;
-            let group = placer.permutations(&problem, &symmetries);
-            known.extend(group.iter().map(|it| tiles_of(&mut first.iter().map(|&id| it.placements[id as usize]))));
+            known.images = Some((Mover::new(&placer, &problem, self.work)?, puzzle.symmetries(self.work)?));
         }
-        let as_new = |ids: Vec<u32>| {
-            let ids = Some(tiles_of(&mut ids.into_iter())).filter(|ids| !known.contains(ids))?;
-            Some(ids.into_iter().filter_map(|id| Piece::of(id, &problem, puzzle)).collect())
+        let as_new = |mut ids: Vec<u32>| -> Result<Option<Vec<Piece>>> {
+            ids.retain(|&id| lays_tile(id));
+            if known.is_like(ids.clone(), self.work)? {
+                return Ok(None);
+            }
+            ids.sort_unstable();
+            Ok(Some(ids.into_iter().filter_map(|id| Piece::of(id, &problem, puzzle)).collect()))
         };
 
         // Led by the first cover, the search walks straight to it, and then varies its last tiles.
@@ -45,7 +72,7 @@ impl Finder<'_> {
             loop {
                 match search.next(effort, self.work)? {
                     Finding::Cover(ids) => {
-                        if let Some(second) = as_new(ids) {
+                        if let Some(second) = as_new(ids)? {
                             return Ok(Some(second));
                         }
                     }
@@ -59,7 +86,9 @@ impl Finder<'_> {
                 Pruning::Probing,
                 effort,
             )?;
-            if let Some(second) = anew.and_then(Result::ok).and_then(|(ids, _)| as_new(ids)) {
+            if let Some(Ok((ids, _))) = anew
+                && let Some(second) = as_new(ids)?
+            {
                 return Ok(Some(second));
             }
             if effort > COUNTING_EFFORT && !std::mem::replace(&mut is_counted, true) {
@@ -80,14 +109,16 @@ impl Finder<'_> {
     /// The placements that lay a cover's pieces.
     fn placements_of(self, pieces: &[Piece], placer: &Placer, problem: &Problem, puzzle: &Puzzle) -> Result<Vec<u32>> {
         let ways_to_lay = |piece: &Piece| {
+            self.work.advance(0.0)?;
             let item =
                 placer.item_at(point_at(piece.cells[0], puzzle.board.extent())).expect("a piece lies on free cells");
             let lays_it = |&id: &u32| {
-                Piece::of(id, problem, puzzle).is_some_and(|it| it.tile == piece.tile && it.cells == piece.cells)
+                problem.placements[id].iter().find(|&&it| problem.items[it as usize].is_cell) == Some(&item)
+                    && Piece::of(id, problem, puzzle).is_some_and(|it| it.tile == piece.tile && it.cells == piece.cells)
             };
-            Vec::from_iter(problem.covering[item].iter().copied().filter(lays_it))
+            Ok(Vec::from_iter(problem.covering[item].iter().copied().filter(lays_it)))
         };
-        let ways = Vec::from_iter(pieces.iter().map(ways_to_lay));
+        let ways = pieces.iter().map(ways_to_lay).collect::<Result<Vec<_>>>()?;
         if !puzzle.tatami || ways.iter().all(|ids| ids.len() == 1) {
             return Ok(ways.iter().map(|ids| ids[0]).collect());
         }

@@ -135,7 +135,7 @@ impl<'a> Slice<'a> {
         }
         // There are hundreds of such slices, and a race for each would find the same line.
         let plan = |pruned: Problem| Strategy::Plan(self.slicer.line.plan(&pruned, Anchor::First).into(), None);
-        Ok(problem.pruned(Pruning::Probing).map_or(Strategy::Zero(Proof::Forced), plan))
+        Ok(problem.pruned(Pruning::Probing, self.slicer.chooser.work)?.map_or(Strategy::Zero(Proof::Forced), plan))
     }
 
     fn holds(&self, piece: u32) -> bool {

@@ -2,9 +2,9 @@
 
 use super::{Chooser, Engine, Strategy};
 use crate::error::Result;
-use crate::problem::{Permutation, Pieces, Placer, Problem, Symmetry};
+use crate::problem::{Class, Mover, Pieces, Placer, Problem, Symmetry};
 use crate::work::Lease;
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
 impl<'a> Chooser<'a> {
     /// Counts up to `symmetries`, by Burnside's lemma: the mean number of covers that one fixes.
@@ -24,50 +24,35 @@ impl<'a> Chooser<'a> {
         if matches!(all, Strategy::Zero(_)) && !self.is_check() {
             return Ok(all);
         }
-        let group = permutations(placer, problem, symmetries, lease)?;
+        // A second route does not rely on the members of a class fixing equally many covers.
+        let classes = if self.is_check() {
+            symmetries.iter().map(|&member| Class { member, size: 1 }).collect()
+        } else {
+            placer.puzzle.classes(symmetries, self.work)?
+        };
         let for_quotients =
             Self { engine: if self.engine == Engine::Packed { Engine::Auto } else { self.engine }, ..exact };
-        let (mut terms, mut seen) = (vec![(1, all)], HashSet::new());
-        for symmetry in &group[1..] {
-            // Conjugate symmetries fix equally many covers. A second route does not rely on that.
-            let others = if self.is_check() { &group[..1] } else { &group[..] };
-            let class = (!seen.contains(symmetry))
-                .then(|| others.iter().filter(|other| seen.insert(conjugate(symmetry, other))).count());
-            if let Some(class) = class {
-                let quotient = problem.quotient(symmetry);
-                lease.grow_by(Problem::bytes(&quotient.placements) / 2)?;
-                terms.push((class as u64, for_quotients.problem(&quotient)?));
+        let (mover, permutations_lease) = (Mover::new(placer, problem, self.work)?, lease.sibling());
+        let mut terms = vec![(1, all)];
+        let mut term_of = HashMap::new();
+        term_of.insert(mover.permutation(symmetries[0], &permutations_lease)?, 0);
+        for class in &classes[1..] {
+            let permutation = mover.permutation(class.member, &permutations_lease)?;
+            if let Some(&term) = term_of.get(&permutation) {
+                terms[term].0 += class.size;
+                continue;
             }
+            let quotient = problem.quotient(&permutation);
+            lease.grow_by(Problem::bytes(&quotient.placements) / 2)?;
+            term_of.insert(permutation, terms.len());
+            terms.push((class.size, for_quotients.problem(&quotient)?));
         }
-        Ok(Strategy::Sum { terms, divisor: group.len() as u64 })
+        Ok(Strategy::Sum { terms, divisor: symmetries.len() as u64 })
     }
 
     fn all_covers(self, placer: &Placer, problem: &Problem, lease: &Lease) -> Result<Strategy<'a>> {
-        let symmetries = || permutations(placer, problem, &placer.puzzle.symmetries(), lease);
+        let symmetries =
+            || Mover::new(placer, problem, self.work)?.permutations(&placer.puzzle.symmetries(self.work)?, lease);
         self.sliced(problem, Pieces::of(placer.puzzle, problem), symmetries)
-    }
-}
-
-fn permutations(
-    placer: &Placer,
-    problem: &Problem,
-    symmetries: &[Symmetry],
-    lease: &Lease,
-) -> Result<Vec<Permutation>> {
-    let each = 12 * (problem.items.len() + problem.placements.len());
-    lease.grow_by((symmetries.len() * each + 16 * problem.placements.total()) as u64)?;
-    Ok(placer.permutations(problem, symmetries))
-}
-
-/// `symmetry`, as it looks after `other`.
-fn conjugate(symmetry: &Permutation, other: &Permutation) -> Permutation {
-    let conjugate = |inner: &[u32], outer: &[u32]| {
-        let mut images = vec![0; inner.len()];
-        outer.iter().zip(inner).for_each(|(&from, &to)| images[from as usize] = outer[to as usize]);
-        images
-    };
-    Permutation {
-        items: conjugate(&symmetry.items, &other.items),
-        placements: conjugate(&symmetry.placements, &other.placements),
     }
 }

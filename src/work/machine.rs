@@ -1,6 +1,6 @@
 //! How much memory, and how many threads, the machine has room for.
 
-use super::cgroup;
+use super::{cgroup, slurm};
 use std::path::Path;
 use sysinfo::System;
 
@@ -10,10 +10,17 @@ const UNKNOWN_MEMORY: u64 = 1 << 30;
 /// 64 MiB, which takes twice that while it is being aligned.
 const WORKER_ADDRESSES: u64 = 270 << 20;
 
-/// The least of the machine's free memory, the room in our cgroups, and half of our address space.
+/// The least of the machine's free memory, the room in our cgroups, Slurm's share, and half of our address space.
 pub fn available_memory() -> u64 {
-    let limits = [free_memory(), cgroup::room(Path::new("/")), address_room().map(|bytes| bytes / 2)];
+    let half_of_addresses = address_room().map(|bytes| bytes / 2);
+    let limits = [free_memory(), cgroup::room(Path::new("/")), slurm::memory(&slurm::environment), half_of_addresses];
     limits.into_iter().flatten().min().unwrap_or(UNKNOWN_MEMORY)
+}
+
+/// The cores that we may use.
+pub fn cores() -> usize {
+    let present = std::thread::available_parallelism().map_or(1, usize::from);
+    slurm::cores(&slurm::environment).map_or(present, |given| present.min(given as usize))
 }
 
 /// The most workers that fit the other half of our address space.

@@ -2,9 +2,11 @@
 
 mod budget;
 mod cgroup;
+pub(crate) mod heap;
 mod machine;
 mod monitor;
 mod pool;
+mod slurm;
 
 pub(crate) use budget::{Budget, Lease};
 pub use monitor::Monitor;
@@ -43,11 +45,12 @@ impl<'a> Work<'a> {
         self.deadline.is_some_and(|deadline| Instant::now() > deadline)
     }
 
-    /// Reports announced work as done, and fails if the count is cancelled.
+    /// Reports announced work as done, and fails if the count is cancelled or has outgrown its budget.
     pub fn advance(&self, cost: f64) -> Result<()> {
         if self.is_late() {
             return Err(Error::Cancelled);
         }
+        self.budget.check_process(0)?;
         let Some(monitor) = self.monitor else { return Ok(()) };
         if cost > 0.0 {
             let mut progress = self.progress.lock().expect("no holder panics");

@@ -1,6 +1,6 @@
 //! The threads of a counter.
 
-use super::machine::most_workers;
+use super::machine::{cores, most_workers};
 use crate::error::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -11,7 +11,13 @@ use std::sync::{Mutex, OnceLock};
 pub struct Pool {
     wanted: Option<usize>,
     size: OnceLock<usize>,
-    threads: OnceLock<Option<ThreadPool>>,
+    threads: OnceLock<Option<Threads>>,
+}
+
+struct Threads {
+    pool: ThreadPool,
+    /// The process that started them. The child of a fork has none of its parent's threads.
+    process: u32,
 }
 
 impl Pool {
@@ -20,14 +26,17 @@ impl Pool {
     }
 
     pub fn size(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         *self.size.get_or_init(|| self.wanted.unwrap_or_else(cores).min(most_workers()))
     }
 
-    /// `None` if the calling thread is to do all the work: it is the only one, or no other starts.
+    /// `None` if the calling thread is to do all the work: it is the only one, or no other is to be had.
     pub fn threads(&self) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.size()).build().ok();
-        self.threads.get_or_init(|| (self.size() > 1).then(start).flatten()).as_ref()
+        let start = || {
+            let pool = ThreadPoolBuilder::new().num_threads(self.size()).build().ok()?;
+            Some(Threads { pool, process: std::process::id() })
+        };
+        let threads = self.threads.get_or_init(|| if self.size() > 1 { start() } else { None }).as_ref()?;
+        (threads.process == std::process::id()).then_some(&threads.pool)
     }
 
     /// Hands out `items` to one worker per thread, or to a single one unless `parallel`, and

@@ -71,3 +71,27 @@ fn a_small_address_space_gives_an_answer_or_a_refusal() {
         assert!((output.code == 0 && output.out.len() > 10) || (output.code == 3 && kilobytes < 500_000), "{output:?}");
     }
 }
+
+#[test]
+fn an_answer_that_is_plain_is_not_searched_for() {
+    use crate::run;
+    run("--rect 1x20000 --wrap cylinder --tiles domino --distinct", "").is(0, "1\n", &[]);
+    let torus = run("solve --rect 100x100 --wrap torus --tiles domino --unique --distinct --json", "").json();
+    assert_eq!(torus[0]["unique"], false);
+    assert_eq!(run("solve --rect 20x20 --tiles domino,I22:1 --json", "").json()[0]["status"], "impossible");
+    assert!(run("pack --rect 7x10 --tiles domino:35 --tatami", "").err.contains("do not fit"));
+    run("series --width 4 --step 1000000000000 --recurrence", "").is(3, "", &["2^32 rows"]);
+}
+
+#[test]
+fn a_verification_that_runs_out_of_time_is_no_success() {
+    let late = crate::run("solve --rect 50x50 --tiles I4 --verify --time-limit 0.000001 --json", "");
+    assert_eq!((late.code, &late.json()[0]["status"]), (3, &"unknown".into()));
+}
+
+#[test]
+fn slurm_sets_the_default_budget() {
+    let mut command = Command::new(BINARY);
+    command.args(["--rect", "60x60"]).env("SLURM_MEM_PER_CPU", "40").env("SLURM_CPUS_PER_TASK", "2");
+    crate::Output::from(command.env_remove("SLURM_MEM_PER_NODE").output().unwrap()).is(3, "?\n", &["73.4 MB"]);
+}

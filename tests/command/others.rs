@@ -70,7 +70,7 @@ fn every_command_takes_a_board_with_its_own_pieces() {
     assert_eq!(run(&format!("solve --json {kit}"), "").json()[0]["tiles"][3]["tile"], "S1");
     run(&format!("pack --ways {kit}"), "").is(0, "4 9\n", &[]);
     run(&format!("{kit} tests/data/sample.txt"), "").is(0, "9\n0\n2\n1514\n", &[]);
-    run("--format dlx", run(&format!("export {kit}"), "").out).is(0, "9\n", &[]);
+    run("--format dlx", run("export --format puzzle", "XXX\nXXX\n\nXXX\nX\n\nXX").out).is(0, "4\n", &[]);
     run(&format!("--tiles L3 {kit}"), "").is(2, "", &["its own pieces"]);
     run(&format!("--placed {kit}"), "").is(2, "", &["--placed"]);
 }

@@ -39,6 +39,8 @@ fn parts_merge_to_the_unsplit_answer() {
         "table --size 9",
         "table --size 6 --tiles L4,I3 --orientations fixed",
         "series --width 6 --length 20",
+        "series --shape aztec --length 6 --tiles domino",
+        "tests/data/cases/dominoes.xmpuzzle",
     ] {
         let mut parts = write_parts(args, 5, folder.path());
         parts.reverse();
@@ -72,11 +74,78 @@ fn missing_foreign_and_damaged_parts_are_errors() {
 }
 
 #[test]
-fn files_of_version_1_still_merge() {
-    for name in ["square", "puzzle", "table", "terms"] {
-        let folder = Path::new("tests/data/parts-1").join(name);
-        merge(&part_files(&folder)).is(0, &std::fs::read_to_string(folder.join("merged.txt")).unwrap(), &[]);
+fn stored_files_of_every_version_still_merge() {
+    for version in ["parts-1", "parts-2"] {
+        for job in std::fs::read_dir(Path::new("tests/data").join(version)).unwrap() {
+            let folder = job.unwrap().path();
+            merge(&part_files(&folder)).is(0, &std::fs::read_to_string(folder.join("merged.txt")).unwrap(), &[]);
+        }
     }
+}
+
+#[test]
+fn a_checkpoint_never_gives_the_answer_of_another_job() {
+    let folder = tempfile::tempdir().unwrap();
+    let count = |args: &str| run(&format!("{args} --checkpoint {}", folder.path().display()), "").out;
+    let by_file = folder.path().join("by.tiles");
+    for tile in ["#", "##"] {
+        std::fs::write(&by_file, tile).unwrap();
+        let args = format!("--rect 3x3 --tiles domino,monomino --by @{}", by_file.display());
+        assert_eq!(count(&args), run(&args, "").out);
+    }
+    assert_eq!(count("--rect 3x3 --by a --tiles @tests/data/cases/a-is-domino.tiles"), "1,12,44,56,18\n");
+    assert_eq!(count("--rect 3x3 --by a --tiles @tests/data/cases/a-is-monomino.tiles"), "0,18,0,56,0,44,0,12,0,1\n");
+    for tiles in ["squares", "rectangles", "bars", "squares:0-1"] {
+        let args = format!("--rect 3x3 --tiles {tiles}");
+        assert_eq!(count(&args), run(&args, "").out);
+    }
+}
+
+/// The folder holds what release 0.2.0 wrote for the other tile file, and one of its lock files.
+#[test]
+fn a_checkpoint_of_the_first_release_is_merged_but_not_resumed() {
+    let (old, folder) = (Path::new("tests/data/parts-1/checkpoint"), tempfile::tempdir().unwrap());
+    let mut files = vec![folder.path().join("0123456789abcdef-1-of-1.lock")];
+    std::fs::write(&files[0], "").unwrap();
+    for part in part_files(old) {
+        files.push(folder.path().join(part.file_name().unwrap()));
+        std::fs::copy(part, &files[files.len() - 1]).unwrap();
+    }
+    merge(&files).is(0, "1,12,44,56,18\n", &[]);
+    let args = "--rect 3x3 --by a --tiles @tests/data/cases/a-is-monomino.tiles --checkpoint";
+    run(&format!("{args} {}", folder.path().display()), "").is(0, "0,18,0,56,0,44,0,12,0,1\n", &[]);
+}
+
+#[test]
+fn a_part_survives_a_tool_that_keeps_numbers_as_floats() {
+    fn round(value: &mut serde_json::Value) {
+        match value {
+            serde_json::Value::Number(number) => *value = (number.as_f64().unwrap() as u64).into(),
+            serde_json::Value::Array(values) => values.iter_mut().for_each(round),
+            serde_json::Value::Object(values) => values.values_mut().for_each(round),
+            _ => {}
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for args in ["--rect 40x40 --tiles domino", "--rect 3x999999999999999998 --mod 2^61-1 --json"] {
+        let parts = write_parts(args, 2, folder.path());
+        let expected = merge(&parts).out;
+        for path in &parts {
+            let mut part: serde_json::Value = std::fs::read_to_string(path).unwrap().parse().unwrap();
+            round(&mut part);
+            std::fs::write(path, format!("{part:#}")).unwrap();
+        }
+        merge(&parts).is(0, &expected, &[]);
+    }
+}
+
+#[test]
+fn a_checkpointed_batch_takes_few_and_small_files() {
+    let (folder, input) = (tempfile::tempdir().unwrap(), run("generate --cases 20000 --seed 1", "").out);
+    let kept = run(&format!("--memory 50M --checkpoint {}", folder.path().display()), input.clone());
+    kept.is(0, &run("", input).out, &[]);
+    let sizes = Vec::from_iter(folder.path().read_dir().unwrap().map(|file| file.unwrap().metadata().unwrap().len()));
+    assert!(sizes.len() < 5 && sizes.iter().sum::<u64>() < 40 * 20_000, "{sizes:?}");
 }
 
 #[test]

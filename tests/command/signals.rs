@@ -32,6 +32,19 @@ fn a_count_writes_its_finished_answers_and_ends_by_the_signal() {
 }
 
 #[test]
+fn an_interrupted_checkpoint_leaves_no_lock() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut child =
+        spawn(&[], &["--rect", "18x18", "--engine", "backtrack", "--checkpoint", folder.path().to_str().unwrap()]);
+    let files = || folder.path().read_dir().unwrap().count();
+    while files() == 0 {
+        std::thread::yield_now();
+    }
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!((child.wait().unwrap().signal(), files()), (Some(Signal::INT.as_raw()), 0));
+}
+
+#[test]
 fn stress_leaves_no_child() {
     for signal in SIGNALS {
         let folder = tempfile::tempdir().unwrap();

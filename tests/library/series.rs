@@ -40,6 +40,12 @@ fn meaningless_or_endless_requests_are_refused() {
     for counter in [modular.clone(), Counter::new().distinct(true), Counter::new().engine(Engine::Backtrack)] {
         assert!(matches!(counter.recurrence(4, 3), Err(Error::Unsupported(_))));
     }
+    for section in [&[][..], &[2, 2, 2]] {
+        assert!(matches!(Counter::new().recurrence_across(section, 1), Err(Error::Unsupported(_))));
+        let strip = boardcover::Series::Strip { section: section.into(), step: 1 };
+        let terms = Counter::new().terms(&strip, 9, |_, _| std::ops::ControlFlow::Continue(()));
+        assert!(matches!(terms, Err(Error::Unsupported(_))));
+    }
     let endless = Counter::new().tiles("L3:1,V3".parse().unwrap());
     assert!(matches!(endless.recurrence(2, 3), Err(Error::Unsupported(_))));
     assert_eq!(series(&endless, 2, 3, 3), [0, 2, 4, 8]);

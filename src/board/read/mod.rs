@@ -23,7 +23,7 @@ use std::{io::Read, ops::Range, str::FromStr};
 use style::Style;
 
 /// A board, with the tile that BOARDCOVER2's input draws below it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Case {
     /// The board.
     pub board: Board,

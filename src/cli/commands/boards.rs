@@ -42,8 +42,8 @@ impl Args {
 
     fn describe(&self, case: u64, given: &Given, counter: &Counter, console: &Console) -> Outcome<String> {
         let (board, counter) = (given.board(), given.counter(counter));
-        let _reservation = counter.reserve(render::text_bytes(board))?;
         let grid = if board.layers().is_some() { Grid::Cube } else { counter.tile_set().grid() };
+        let _reservation = counter.reserve(render::text_bytes(board, grid))?;
         let sides = Vec::from_iter(board.sides().into_iter().map(|side| side as u64));
         let pieces: &[Tile] = if let Given::Kit(kit) = given { kit.tiles.tiles() } else { &[] };
         if self.json {

@@ -76,10 +76,13 @@ impl Args {
         } else {
             self.input.read(reading, &|| (), &mut |read| {
                 read.map(|given| boards.push(given))
+                    .and_then(|()| counter.budget.check_process(0))
                     .map_err(|error| console.fail(error.into()))
                     .map_or(Break(()), Continue)
             });
-            (boards.iter().map(Given::subject).collect(), boards.iter().map(|it| sides(it.board())).collect())
+            // Every part repeats the layout, and only JSON tells the sides.
+            let shown = if self.options.json { &boards[..] } else { &[] };
+            (boards.iter().map(Given::subject).collect(), shown.iter().map(|it| sides(it.board())).collect())
         };
         // Parts of a faulty input would not be parts of the job that was meant.
         if console.has_failed() {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  parallel 'boardcover --rect 27x27 --part {}/8 > part-{}.json' ::: {1..8}\n  boardcover merge part-*.json"
+    after_help = "Example:\n  parallel -j 2 'boardcover --rect 27x27 --threads 1 --memory 2G --part {}/8 > part-{}.json' ::: {1..8}\n  boardcover merge part-*.json"
 )]
 pub struct Args {
     /// The files that `--part` wrote, or those of a checkpoint
@@ -28,7 +28,12 @@ fn read(path: &Path, console: &Console) -> Outcome<Part> {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Outcome {
+    pub fn run(mut self, console: &Console) -> Outcome {
+        // The checkpoints of release 0.2.0 may hold empty lock files.
+        let is_lock = |path: &Path| {
+            path.extension().is_some_and(|it| it == "lock") && path.metadata().is_ok_and(|file| file.len() == 0)
+        };
+        self.files.retain(|path| !is_lock(path));
         let parts = Vec::from_iter(
             self.files.iter().filter_map(|path| read(path, console).map_err(|failure| console.fail(failure)).ok()),
         );

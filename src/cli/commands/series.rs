@@ -84,8 +84,11 @@ impl Args {
                 console,
             );
         };
-        let boards = (0..=length).map(|n| figure.board(counter.tile_set().grid(), n)).collect::<Result<Vec<_>, _>>()?;
-        self.options.long.run(counter, &Vec::from_iter(boards.iter().map(Subject::Board)), layout, console)
+        let grid = counter.tile_set().grid();
+        // If the largest can be built, all can.
+        figure.board(grid, length)?;
+        let subjects = Vec::from_iter((0..=length).map(|n| Subject::Figure(figure, grid, n)));
+        self.options.long.run(counter, &subjects, layout, console)
     }
 
     fn formula(&self, recurrence: &Recurrence) -> String {

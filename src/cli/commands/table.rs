@@ -9,6 +9,9 @@ use crate::cli::options::CountOptions;
 use clap::value_parser;
 use std::sync::Arc;
 
+/// The bytes for each board while the table is laid out.
+const BOARD_BYTES: u64 = 40;
+
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  boardcover table --size 12\n  boardcover table --antidiagonals 30 --step 3")]
 pub struct Args {
@@ -31,9 +34,12 @@ impl Args {
         let antidiagonals = Form::Antidiagonals { last: self.antidiagonals.unwrap_or(0), step };
         let layout =
             Layout { json: self.options.json, form: self.size.map_or(antidiagonals, |size| Form::Grid { size, step }) };
-        let sizes = layout.form.rectangles();
+        let boards = layout.form.rectangles().count();
+        counter.budget.check_room(BOARD_BYTES * boards as u64)?;
+        let mut sizes = Vec::with_capacity(boards);
+        sizes.extend(layout.form.rectangles());
         if self.options.long.are_given() {
-            let sides = Vec::from_iter(sizes.iter().map(|&(height, width)| [height, width]));
+            let sides = Vec::from_iter(sizes.into_iter().map(|(height, width)| [height, width]));
             return self.options.long.run(
                 &counter,
                 &Vec::from_iter(sides.iter().map(|sides| Subject::Open(sides))),

@@ -3,7 +3,7 @@
 use super::addressing::Addressing;
 use super::word::{widen, with_word};
 use crate::error::Result;
-use crate::work::{Lease, Work};
+use crate::work::{Lease, Work, heap};
 use memmap2::MmapMut;
 
 /// The rows that one thread copies at a time.
@@ -15,6 +15,7 @@ pub struct Plane<'a> {
     pub word_bytes: usize,
     pub lanes: usize,
     _lease: Lease<'a>,
+    _mapped: heap::Mapped,
 }
 
 impl<'a> Plane<'a> {
@@ -26,7 +27,10 @@ impl<'a> Plane<'a> {
         // This is only advice: without huge pages the table is slower, but as right.
         #[cfg(target_os = "linux")]
         memory.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self { memory, word_bytes: addressing.word_bytes, lanes: addressing.lanes, _lease: lease })
+        let _mapped = heap::Mapped::new(memory.len());
+        // Another thread may have taken the same room. No page has been touched yet.
+        work.budget.check_process(0)?;
+        Ok(Self { memory, word_bytes: addressing.word_bytes, lanes: addressing.lanes, _lease: lease, _mapped })
     }
 
     pub fn words<W: bytemuck::Pod>(&self) -> &[W] {

@@ -31,9 +31,22 @@ pub struct Lengths {
     pub offset: u64,
 }
 
+impl Lengths {
+    /// The rows for `n`, if a proof may sweep so many.
+    fn rows(self, n: usize) -> Result<u64> {
+        let rows = self.step.saturating_mul(n as u64).saturating_add(self.offset);
+        if rows >= 1 << 32 {
+            return Err(Error::Limit("the proof would need a strip of more than 2^32 rows".into()));
+        }
+        Ok(rows)
+    }
+}
+
 impl Strip<'_> {
     /// A bound on the states that ever occur at `lengths`; `None` if it is above `limit`.
     pub fn count_states(&self, lengths: Lengths, limit: usize, work: &Work) -> Result<Option<usize>> {
+        // It takes two steps to see that no new state comes.
+        lengths.rows(2)?;
         let (mut seen, mut rows, mut is_past_limit) = (HashSet::new(), 0, false);
         // A state stays in the hashed table even where its residue is zero.
         self.sweep_hashed(Some(NonZeroU64::MAX), work, |row| {
@@ -64,10 +77,7 @@ impl Strip<'_> {
     fn terms(&self, lengths: Lengths, count: usize, modulus: Modulus, work: &Work) -> Result<Vec<UBig>> {
         let Lengths { step, offset } = lengths;
         let mut terms = Vec::from_iter((offset == 0).then(|| self.empty_count.clone()));
-        let rows =
-            step.checked_mul(count as u64).and_then(|rows| rows.checked_add(offset)).filter(|&rows| rows < 1 << 32);
-        let rows = rows.ok_or_else(|| Error::Limit("the proof would need a strip of more than 2^32 rows".into()))?;
-        self.sweep(rows, modulus, work, |row, count| {
+        self.sweep(lengths.rows(count)?, modulus, work, |row, count| {
             terms.extend((row % step == offset).then(|| count.total()));
             Continue(())
         })?;

@@ -55,7 +55,7 @@ impl<'a> CompleteSearch<'a> {
         let (problem, quota) = (partial.problem, &*partial.problem.quota);
         while costs::SEARCH_DROP * partial.drops as f64 + costs::SEARCH_MOVE * (self.moves as f64) < effort {
             self.moves += 1;
-            if self.moves.is_multiple_of(256) {
+            if self.moves.is_multiple_of(8) {
                 work.advance(0.0)?;
             }
             let (mut first_open, mut counters) = (0, quota.start());

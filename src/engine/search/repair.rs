@@ -59,12 +59,8 @@ impl<'a> Repair<'a> {
     /// Goes on until it has had `effort` nanoseconds in all.
     pub fn run(&mut self, effort: f64, work: &Work) -> Result<Finding> {
         let (problem, mut options) = (self.partial.problem, Vec::new());
-        for moves in 0u64.. {
-            if costs::SEARCH_DROP * self.partial.drops as f64 + costs::SEARCH_MOVE * f64::from(self.erasures) > effort {
-                break;
-            } else if moves % 1024 == 0 {
-                work.advance(0.0)?;
-            }
+        while costs::SEARCH_DROP * self.partial.drops as f64 + costs::SEARCH_MOVE * f64::from(self.erasures) <= effort {
+            work.advance(0.0)?;
             let Some(item) = self.first_open() else {
                 let owners = self.partial.owners.iter().zip(0..);
                 return Ok(Finding::Cover(
@@ -76,20 +72,24 @@ impl<'a> Repair<'a> {
             options.shuffle(&mut self.rng);
             // Large tiles first, so that gaps and small tiles are left for what remains.
             options.sort_by_key(|&placement| Reverse(problem.placements[placement].len().min(2)));
-            let survives = |&placement: &u32| {
-                let survives = self.partial.try_lay(placement, LEVELS).is_some();
-                if survives {
-                    self.partial.commit()
-                } else {
-                    self.partial.undo(Mark::default())
-                }
-                survives
-            };
-            if !options.iter().any(survives) {
+            if !self.lay_one_of(&options, work)? {
                 self.erase_around(item);
             }
         }
         Ok(Finding::Undecided)
+    }
+
+    /// Lays the first of `options` that survives, and tells whether there was one.
+    fn lay_one_of(&mut self, options: &[u32], work: &Work) -> Result<bool> {
+        for &placement in options {
+            if self.partial.try_lay(placement, LEVELS).is_some() {
+                self.partial.commit();
+                return Ok(true);
+            }
+            self.partial.undo(Mark::default());
+            work.advance(0.0)?;
+        }
+        Ok(false)
     }
 
     fn first_open(&mut self) -> Option<u32> {

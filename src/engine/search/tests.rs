@@ -11,13 +11,15 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 /// Passes `check` small problems with their gap and their count, of which many are zero and many not.
 fn for_problems(specs: &[&str], check: impl Fn(&Problem, u32, u64, &Work)) {
     let (budget, pool, mut rng, mut covered) = (Budget::default(), Pool::with_size(1), ChaCha8Rng::seed_from_u64(1), 0);
+    let work = Work::new(&budget, &pool, None, 1);
     for spec in specs.iter().cycle().take(1500) {
         let tiles: TileSet = spec.parse().unwrap();
         let board = Board::build(rng.random_range(2..6), rng.random_range(2..7), |_, _| rng.random_bool(0.93));
         let puzzle = Puzzle::plain(&board, &tiles);
-        let (problem, count) = (Problem::of(&puzzle, &budget.empty_lease()).unwrap(), reference::count(&board, &tiles));
+        let (problem, count) =
+            (Problem::of(&puzzle, &budget.empty_lease(), &work).unwrap(), reference::count(&board, &tiles));
         covered += usize::from(count > 0);
-        check(&problem, puzzle.gap(), count, &Work::new(&budget, &pool, None, 1));
+        check(&problem, puzzle.gap(), count, &work);
     }
     assert!((150..1350).contains(&covered), "{covered}");
 }
@@ -63,14 +65,12 @@ fn a_complete_beam_decides_and_a_narrow_one_never_lies() {
 #[test]
 fn wide_windows_agree() {
     let (budget, pool, tiles) = (Budget::default(), Pool::with_size(1), TileSet::default());
+    let work = Work::new(&budget, &pool, None, 1);
     for width in [60, 90, 180, 300, 600] {
         let problem =
-            Problem::of(&Puzzle::plain(&Board::open(2, width).unwrap(), &tiles), &budget.empty_lease()).unwrap();
+            Problem::of(&Puzzle::plain(&Board::open(2, width).unwrap(), &tiles), &budget.empty_lease(), &work).unwrap();
         let goal = any_cover(30);
-        let beam = Track::new(&problem, [0, 1, 2], false, 1)
-            .unwrap()
-            .sweep(goal, &Work::new(&budget, &pool, None, 1))
-            .unwrap();
+        let beam = Track::new(&problem, [0, 1, 2], false, 1).unwrap().sweep(goal, &work).unwrap();
         assert!(is_cover(&problem, &beam.best.unwrap().1), "{width}");
     }
 }

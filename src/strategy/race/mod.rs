@@ -37,6 +37,9 @@ const LIMITED_TREE_HANDICAP: f64 = 64.0;
 const FOLD_SLENDERNESS: usize = 4;
 /// No machine holds a wider packed table.
 const WIDEST_PACKING: usize = 42;
+/// The memory that making a line's plan takes, and a tree's, against what the problem is charged.
+const PLAN_SHARE: f64 = 0.35;
+const TREE_SHARE: f64 = 0.8;
 
 struct Race<'r, 'a> {
     chooser: Chooser<'a>,
@@ -120,6 +123,17 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         plan.estimate.cost * libm::pow(plan.estimate.states.max(1.0), power - 1.0)
     }
 
+    /// Planning does not look at the budget as it goes, so its room is checked first, as a share of the problem's.
+    fn check_room(&self, share: f64) -> Result<()> {
+        self.chooser.work.budget.check_process((share * Problem::bytes(&self.problem.placements) as f64) as u64)
+    }
+
+    /// Whether a count that fits the budget could take so many nanoseconds. If not, no planning can save that much.
+    fn could_cost(&self, cost: f64) -> bool {
+        let states = cost / (costs::STATE_STEP * self.problem.placements.len() as f64);
+        self.chooser.purpose.is_portable() || self.chooser.work.budget.allows((states * STATE_BYTES) as u64)
+    }
+
     /// Tells whether `other` took the place of `best`.
     fn keep_cheaper(&self, best: &mut Plan, other: Option<Plan>, handicap: f64) -> bool {
         let cheaper = other.filter(|other| handicap * self.likely_cost(other) < CLEAR_GAIN * self.likely_cost(best));
@@ -135,6 +149,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         if let Some(matrix) = determinant.take_if(|it| it.cost() < self.effort(costs::TREE_INCIDENCE)) {
             return Ok(Strategy::Determinant(matrix.into()));
         }
+        self.check_room(PLAN_SHARE)?;
         let mut best = self.line.plan(problem, Anchor::First);
         let limbs = if chooser.modulus.is_none() { plan::count_bits(problem) / 64.0 } else { 0.0 };
         if plan::is_long(limbs, &best) {
@@ -160,6 +175,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
             if let Some(strategy) = self.try_other_line(&mut best)? {
                 return Ok(strategy);
             }
+            self.check_room(2.0 * PLAN_SHARE)?;
             let line = self.improve_line(&mut best);
             self.try_middle_anchor(&mut best, line.axes)?;
         }
@@ -174,7 +190,9 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
             if let Some(strategy) = self.keep_up(deep_effort / STAKES)? {
                 return Ok(strategy);
             }
-            let Some(pruned) = problem.pruned(Pruning::Deep) else { return Ok(Strategy::Zero(Proof::Forced)) };
+            let Some(pruned) = problem.pruned(Pruning::Deep, chooser.work)? else {
+                return Ok(Strategy::Zero(Proof::Forced));
+            };
             if 50 * pruned.placements.len() < 49 * problem.placements.len() {
                 drop((best, self));
                 return chooser.regions(&pruned, Pruning::Forced);
@@ -234,6 +252,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
         if let Some(strategy) = self.keep_up(first_tree)? {
             return Ok(Some(strategy));
         }
+        self.check_room(TREE_SHARE)?;
         let has_rooms = chooser.engine == Engine::Auto;
         let Some(mut search) =
             TreeSearch::new(self.problem, has_rooms, chooser.is_check().into(), limbs, stakes / STAKES)
@@ -241,6 +260,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
             return Ok(None);
         };
         while STAKES * search.next_effort() < self.likely_cost(&search.plan).min(stakes / handicap)
+            && self.could_cost(STAKES * search.next_effort())
             && search.may_overtake(search.plan.estimate.cost * stakes / handicap / self.likely_cost(&search.plan))
         {
             search.improve(chooser.work)?;

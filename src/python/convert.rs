@@ -1,9 +1,10 @@
 //! Numbers, names and errors, between Rust and Python.
 
-use crate::{Cell, Count, Error, Report};
+use crate::grid::Point;
+use crate::{Cell, Count, Error, Grid, ReadError, Report};
 use clap::ValueEnum;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyInt, PyTuple};
+use pyo3::types::{PyBytes, PyFloat, PyInt, PyTuple};
 use pyo3::{IntoPyObjectExt, import_exception};
 
 import_exception!(boardcover.errors, InputError);
@@ -13,6 +14,10 @@ import_exception!(boardcover.errors, VerificationError);
 
 pub fn input_error(cause: impl std::fmt::Display) -> PyErr {
     InputError::new_err(cause.to_string())
+}
+
+pub fn read_error(error: ReadError) -> PyErr {
+    if error.is_past_limit() { Error::Limit(error.to_string()).into() } else { input_error(error) }
 }
 
 impl From<Error> for PyErr {
@@ -58,6 +63,34 @@ pub fn cells<'py>(python: Python<'py>, cells: &[Cell], rows: Option<usize>) -> P
         None => PyTuple::new(python, [row, column]),
     };
     cells.iter().map(tuple).collect()
+}
+
+pub fn is_set(value: &Bound<PyAny>) -> PyResult<bool> {
+    value.is_instance(&value.py().import("collections.abc")?.getattr("Set")?)
+}
+
+/// Cells as points, and the grid of squares or cubes that their coordinates call for.
+pub fn points(cells: &Bound<PyAny>) -> PyResult<(Vec<Point>, Grid)> {
+    let cells = cells.try_iter()?.map(|cell| cell?.extract()).collect::<PyResult<Vec<Vec<i32>>>>()?;
+    let grid = if cells.first().is_some_and(|cell| cell.len() == 3) { Grid::Cube } else { Grid::Square };
+    let point = |cell: &Vec<i32>| match (&cell[..], grid) {
+        (&[row, column], Grid::Square) => Ok([0, row, column]),
+        (&[layer, row, column], Grid::Cube) => Ok([layer, row, column]),
+        _ => Err(input_error("cells are all (row, column), or all (layer, row, column)")),
+    };
+    Ok((cells.iter().map(point).collect::<PyResult<_>>()?, grid))
+}
+
+/// A number as the command would get it. A float such as `1e9+7` is taken only where no rounding can have changed it.
+pub fn number_text(value: &Bound<PyAny>) -> PyResult<String> {
+    const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    match value.cast::<PyFloat>().map(|float| float.value()) {
+        Ok(float) if float >= EXACT_FLOATS => {
+            Err(input_error(format!("the float {value} may have been rounded; give an int, such as 10**18 + 9")))
+        }
+        Ok(float) => Ok(float.to_string()),
+        Err(_) => Ok(value.to_string()),
+    }
 }
 
 /// The value of an option that the command takes by name.

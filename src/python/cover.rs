@@ -1,14 +1,17 @@
 //! One cover, and all covers of a board.
 
-use super::board::{Given, PyBoard, svg};
+use super::board::{PyBoard, svg};
 use super::convert::{cells, count_of, input_error, int, name_of, named};
+use super::given::Given;
 use super::options::Options;
 use crate::cover::Catalogue;
 use crate::problem::Puzzle;
 use crate::render::{self, Picture};
 use crate::{Board, Cell, Cover, Covers, Piece, TileSet};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 type Cells<'py> = Vec<Bound<'py, PyTuple>>;
@@ -42,6 +45,38 @@ impl PyCover {
     fn __eq__(&self, other: &Self) -> bool {
         self.board == other.board
             && self.cover.pieces().map(|it| &it.cells).eq(other.cover.pieces().map(|it| &it.cells))
+    }
+
+    fn __hash__(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.cover.pieces().for_each(|piece| piece.cells.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// Nested lists in the shape of the board: for each cell the index of its tile in `tiles`, or -1.
+    #[getter]
+    fn array<'py>(&self, python: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let mut rows = vec![vec![-1; self.board.width()]; self.board.height()];
+        for (piece, index) in self.cover.pieces().zip(0i64..) {
+            piece.cells.iter().for_each(|&(row, column)| rows[row][column] = index);
+        }
+        match self.board.layers() {
+            Some(layers) => Vec::from_iter(rows.chunks((rows.len() / layers).max(1))).into_bound_py_any(python),
+            None => rows.into_bound_py_any(python),
+        }
+    }
+
+    #[pyo3(signature = (dtype = None, copy = None))]
+    fn __array__<'py>(
+        &self,
+        python: Python<'py>,
+        dtype: Option<Bound<'py, PyAny>>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        if copy == Some(false) {
+            return Err(input_error("the array of a cover is always a copy"));
+        }
+        python.import("numpy")?.call_method1("array", (self.array(python)?, dtype))
     }
 
     fn __str__(&self) -> String {

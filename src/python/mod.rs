@@ -3,11 +3,21 @@
 mod board;
 mod convert;
 mod cover;
+mod exact_cover;
+mod given;
 mod options;
+mod puzzle;
 mod questions;
+mod tiles;
 mod watch;
 
+use crate::cli::CountingAllocator;
 use pyo3::prelude::*;
+use std::alloc::System;
+
+/// For the command that the package installs.
+#[global_allocator]
+static ALLOCATOR: CountingAllocator<System> = CountingAllocator(System);
 
 /// Runs the command, and returns its exit code.
 #[pyfunction]
@@ -19,11 +29,13 @@ fn run(python: Python, arguments: Vec<std::ffi::OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        board::{PyBoard, PyExactCover, generate, read},
+        board::{PyBoard, generate, read},
         cover::{PyCover, PyCovers, restore_cover},
+        exact_cover::PyExactCover,
+        puzzle::{PyPuzzle, read_puzzle, read_puzzles},
         questions::{
-            count, count_in_parts, count_many, explain, export, merge, pack_many, recurrence, select, series,
-            solve_many, table, tiles,
+            count, count_in_parts, count_many, explain, export, list_tiles, merge, pack_many, recurrence, select,
+            series, solve_many, table,
         },
         run,
     };

@@ -1,9 +1,10 @@
 //! Keyword options, which keep the command's names.
 
-use super::convert::{input_error, named};
+use super::convert::{input_error, named, number_text};
+use super::tiles;
 use super::watch::Watch;
 use crate::cli::values;
-use crate::{Counter, Grid, Orientations, TileSet};
+use crate::{Counter, Grid, Layout, Reader, TileReader};
 use hashbrown::HashMap;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -16,7 +17,7 @@ const MOST_CACHED: usize = 64;
 struct Cache {
     process: u32,
     base: Counter,
-    by_tiles: HashMap<(Option<String>, Option<Grid>, u8), Counter>,
+    by_tiles: HashMap<(Option<String>, TileReader), Counter>,
 }
 
 /// It is locked only under the GIL, so a fork never finds it locked.
@@ -25,11 +26,34 @@ static CACHE: Mutex<Option<Cache>> = Mutex::new(None);
 pub struct Options {
     pub counter: Counter,
     pub watch: Arc<Watch>,
-    /// The characters that are the cells of a drawing.
-    pub cells: Option<String>,
+    pub drawing: Drawing,
+    pub tile_reader: TileReader,
+    /// Whether `tiles` or `orientations` was given.
+    pub names_tiles: bool,
 }
 
-fn counter_for(spec: Option<String>, grid: Option<Grid>, rule: Orientations) -> PyResult<Counter> {
+/// How the text of a board is read.
+#[derive(Default)]
+pub struct Drawing {
+    pub cells: Option<String>,
+    layout: Option<Layout>,
+    placed: bool,
+}
+
+impl Drawing {
+    pub fn reader<'a>(&self, text: &'a str, counter: &Counter) -> Reader<&'a [u8]> {
+        let mut reader = counter.reader(text.as_bytes()).placed(self.placed);
+        if let Some(cells) = &self.cells {
+            reader = reader.cells(cells);
+        }
+        if let Some(layout) = self.layout {
+            reader = reader.layout(layout);
+        }
+        reader
+    }
+}
+
+fn counter_for(spec: Option<String>, reader: TileReader) -> PyResult<Counter> {
     let mut cache = CACHE.lock().expect("no holder panics");
     // A child of a fork has none of its parent's threads, and must not wait for them to end.
     std::mem::forget(cache.take_if(|cache| cache.process != std::process::id()));
@@ -38,11 +62,12 @@ fn counter_for(spec: Option<String>, grid: Option<Grid>, rule: Orientations) -> 
         base: Counter::new(),
         by_tiles: HashMap::new(),
     });
-    let key = (spec, grid, rule as u8);
+    let key = (spec, reader);
     if let Some(counter) = cache.by_tiles.get(&key) {
         return Ok(counter.clone());
     }
-    let counter = cache.base.clone().tiles(TileSet::from_options(key.0.as_deref(), grid, rule).map_err(input_error)?);
+    let tiles = key.0.as_deref().map_or_else(|| Ok(reader.usual()), |spec| reader.spec(spec));
+    let counter = cache.base.clone().tiles(tiles.map_err(input_error)?);
     // A file may change.
     if !key.0.as_ref().is_some_and(|spec| spec.contains('@')) {
         if cache.by_tiles.len() == MOST_CACHED {
@@ -55,27 +80,35 @@ fn counter_for(spec: Option<String>, grid: Option<Grid>, rule: Orientations) -> 
 
 impl Options {
     /// `grid` is that of the board, if it knows its own.
-    pub fn new(keywords: &Bound<PyDict>, mut grid: Option<Grid>) -> PyResult<Self> {
-        let given = keywords.iter().filter(|(_, value)| !value.is_none());
-        let given = given.map(|(name, value)| Ok((name.extract::<String>()?, value))).collect::<PyResult<Vec<_>>>()?;
-        let (mut spec, mut rule, mut cells, mut callback) = (None, Orientations::default(), None, None);
-        for (name, value) in &given {
+    pub fn new(keywords: &Bound<PyDict>, grid: Option<Grid>) -> PyResult<Self> {
+        let mut tile_reader = grid.map_or(TileReader::new(), |grid| TileReader::new().grid(grid));
+        let (mut tiles, mut drawing, mut callback, mut others) = (None, Drawing::default(), None, Vec::new());
+        let mut names_tiles = false;
+        for (name, value) in keywords.iter().filter(|(_, value)| !value.is_none()) {
+            let name = name.extract::<String>()?;
+            names_tiles |= name == "tiles" || name == "orientations";
             match name.as_str() {
-                "tiles" => spec = Some(value.extract()?),
-                "grid" => grid = Some(named(value.extract()?)?),
-                "orientations" => rule = named(value.extract()?)?,
-                "cells" => cells = Some(value.extract()?),
-                "progress" => callback = Some(value.clone().unbind()),
-                _ => {}
+                "tiles" => tiles = Some(value),
+                "grid" => tile_reader = tile_reader.grid(named(value.extract()?)?),
+                "orientations" => tile_reader = tile_reader.orientations(named(value.extract()?)?),
+                "disconnected" => tile_reader = tile_reader.disconnected(value.extract()?),
+                "cells" => drawing.cells = Some(value.extract()?),
+                "layout" => drawing.layout = Some(named(value.extract()?)?),
+                "placed" => drawing.placed = value.extract()?,
+                "progress" => callback = Some(value.unbind()),
+                _ => others.push((name, value)),
             }
         }
+        let counter = match tiles.map(|tiles| tiles.extract::<String>().map_err(|_| tiles)).transpose() {
+            Ok(spec) => counter_for(spec, tile_reader)?,
+            Err(cells) => counter_for(None, tile_reader)?.tiles(tiles::of_cells(&cells, tile_reader)?),
+        };
         let watch = Arc::new(Watch::new(callback));
-        let mut counter = counter_for(spec, grid, rule)?.monitor(watch.clone());
-        for (name, value) in &given {
+        let mut counter = counter.monitor(watch.clone());
+        for (name, value) in &others {
             counter = match name.as_str() {
-                "tiles" | "grid" | "orientations" | "cells" | "progress" => counter,
-                "mod" => counter.modulo(values::modulus(&value.to_string()).map_err(input_error)?),
-                "memory" => counter.memory(values::memory(&value.to_string()).map_err(input_error)?),
+                "mod" => counter.modulo(values::modulus(&number_text(value)?).map_err(input_error)?),
+                "memory" => counter.memory(values::memory(&number_text(value)?).map_err(input_error)?),
                 "threads" => counter.threads(value.extract()?),
                 "distinct" => counter.distinct(value.extract()?),
                 "verify" => counter.verify(value.extract()?),
@@ -87,7 +120,7 @@ impl Options {
                 _ => return Err(PyTypeError::new_err(format!("unexpected keyword argument {name:?}"))),
             };
         }
-        Ok(Self { counter, watch, cells })
+        Ok(Self { counter, watch, drawing, tile_reader, names_tiles })
     }
 
     pub fn grid(&self) -> Grid {

@@ -1,13 +1,16 @@
 //! One function for each question. `boardcover/__init__.py` names their arguments and results.
 
-use super::board::{Given, PyBoard, PyExactCover};
-use super::convert::{answer, cells, input_error, int, named};
+use super::board::PyBoard;
+use super::convert::{answer, input_error, int, named};
 use super::cover::PyCover;
+use super::exact_cover::PyExactCover;
+use super::given::{Entry, Given};
 use super::options::Options;
+use super::tiles::{self, NamedCells};
 use crate::parts::{self, CheckpointError, Part};
 use crate::{Answer, Board, Case, Feed, Grid, Report, Selection, Series, Solution, SolveOptions, Subject, Uniqueness};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::PyDict;
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,18 +28,18 @@ fn batch(boards: &[Object], keywords: &Bound<PyDict>) -> PyResult<(Vec<Given>, O
         Some(grid) if grid != options.grid() && grid != Grid::Cube => {
             Err(input_error("the boards of a batch must share one grid"))
         }
-        _ => Given::new(board, options.cells.as_deref(), options.grid()),
+        _ => Given::new(board, &options),
     };
     Ok((boards.iter().map(given).collect::<PyResult<_>>()?, options))
 }
 
-/// The boards as cases with no tile of their own.
-fn plain_cases(given: Vec<Given>) -> PyResult<Vec<Case>> {
-    given.into_iter().map(|given| given.into_board().map(Case::from)).collect()
+/// The entries of a batch that takes no case of BOARDCOVER2.
+fn plain_entries(given: Vec<Given>) -> PyResult<Vec<Entry>> {
+    given.into_iter().map(|given| given.into_entry(false)).collect()
 }
 
-fn feed(cases: Vec<Case>) -> impl FnOnce(&Feed) {
-    |feed| _ = cases.into_iter().try_for_each(|case| feed.push_case(Ok(case)))
+fn feed(entries: Vec<Entry>) -> impl FnOnce(&Feed) {
+    |feed| _ = entries.into_iter().try_for_each(|entry| entry.push_to(feed))
 }
 
 fn keep<T: Clone + Send>(kept: &mut Vec<crate::Result<T>>) -> impl FnMut(&[Answer<T>]) -> ControlFlow<()> + Send {
@@ -62,7 +65,7 @@ pub fn count_many<'py>(
     keywords: &Bound<PyDict>,
 ) -> PyResult<Vec<Object<'py>>> {
     let ((given, options), mut reports) = (batch(&boards, keywords)?, Vec::new());
-    let cases = plain_cases(given)?;
+    let cases = plain_entries(given)?;
     options.watch.run(python, || options.counter.batch(feed(cases), keep(&mut reports)))?;
     answers(python, reports)
 }
@@ -78,9 +81,17 @@ pub fn count_in_parts(
 ) -> PyResult<Vec<String>> {
     let (given, Options { counter, watch, .. }) = batch(&boards, keywords)?;
     let subjects = given.iter().map(Given::subject).collect::<PyResult<Vec<_>>>()?;
+    // Planning is no share of the parts.
+    watch.enter_stage(0, usize::MAX);
     let parts = watch.run(python, || {
         let split = counter.split(&subjects, folder.is_none().then_some(part.1), serde_json::Value::Null)?;
-        folder.map_or_else(|| Ok(vec![split.run(part.0)?]), |folder| split.run_all(&folder, |_| ()))
+        match folder {
+            Some(folder) => split.run_all(&folder, |done| watch.enter_stage(done, split.parts())),
+            None => {
+                watch.enter_stage(0, 1);
+                Ok(vec![split.run(part.0)?])
+            }
+        }
     })?;
     let raise = |error| match error {
         CheckpointError::Count(error) => PyErr::from(error),
@@ -176,7 +187,7 @@ pub fn solve_many(
     keywords: &Bound<PyDict>,
 ) -> PyResult<Vec<Verdict<PyCover>>> {
     let ((given, options), search, mut solutions) = (batch(&boards, keywords)?, solve_options(search)?, Vec::new());
-    let cases = plain_cases(given)?;
+    let cases = plain_entries(given)?;
     options.watch.run(python, || options.counter.solve_batch(search, feed(cases), keep(&mut solutions)))?;
     let verdict = |(board, solution): (Board, Solution)| {
         let board = Arc::new(board);
@@ -226,10 +237,8 @@ pub fn pack_many<'py>(
     keywords: &Bound<PyDict>,
 ) -> PyResult<Vec<Packed<'py>>> {
     let ((given, options), mut packings) = (batch(&boards, keywords)?, Vec::new());
-    let cases = given.into_iter().map(Given::into_case).collect::<PyResult<Vec<_>>>()?;
-    if cases.iter().any(|case| case.tile.is_some())
-        && (keywords.contains("tiles")? || keywords.contains("orientations")?)
-    {
+    let cases = given.into_iter().map(|given| given.into_entry(true)).collect::<PyResult<Vec<_>>>()?;
+    if options.names_tiles && cases.iter().any(|entry| matches!(entry, Entry::Case(Case { tile: Some(_), .. }))) {
         return Err(input_error("a case of BOARDCOVER2 has its own tile, so the options for tiles do not apply"));
     }
     options.watch.run(python, || options.counter.pack_batch(ways, feed(cases), keep(&mut packings)))?;
@@ -241,22 +250,17 @@ pub fn pack_many<'py>(
 }
 
 #[pyfunction]
-pub fn export(board: &Object, keywords: &Bound<PyDict>) -> PyResult<PyExactCover> {
+pub fn export(python: Python, board: &Object, keywords: &Bound<PyDict>) -> PyResult<PyExactCover> {
     let (given, options) = Given::with_options(board, keywords)?;
-    Ok(PyExactCover(options.counter.export(&given.into_board()?)?.into()))
+    let board = given.into_board()?;
+    Ok(PyExactCover(options.watch.run(python, || options.counter.export(&board))??.into()))
 }
 
 #[pyfunction]
-pub fn tiles<'py>(python: Python<'py>, keywords: &Bound<PyDict>) -> PyResult<Vec<(String, Vec<Bound<'py, PyTuple>>)>> {
+pub fn list_tiles<'py>(python: Python<'py>, keywords: &Bound<PyDict>) -> PyResult<Vec<NamedCells<'py>>> {
     let options = Options::new(keywords, None)?;
     if options.counter.tile_set().depends_on_board() {
-        return Err(input_error(
-            "`squares` and `rectangles` are all that fit a board, so they have no list of their own",
-        ));
+        return Err(input_error("a family such as `squares` is all that fit a board, so it has no list of its own"));
     }
-    let tile = |tile: &crate::Tile| {
-        let rows = (options.grid() == Grid::Cube).then(|| tile.shape().height() / tile.shape().layers());
-        Ok((tile.name().into(), cells(python, tile.shape().cells(), rows)?))
-    };
-    options.counter.tile_set().tiles().iter().map(tile).collect()
+    tiles::list(python, options.counter.tile_set())
 }

@@ -4,20 +4,20 @@
 >>> boardcover.count((6, 10), tiles="pentominoes:1", distinct=True)
 2339
 
-A board is text, a list of rows, an array of booleans, a set of cells, a tuple of sides, or a `Board`.
+A board is text, a list of rows, an array, a set of cells, a tuple of sides, a `Board` or a `Puzzle`.
 Every function takes the keywords of `Options`, which keep the command's names. Long work releases
 the GIL, and stops on Ctrl-C.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict, overload
 
 from . import _native
-from ._native import Board, Cover, ExactCover, read
+from ._native import Board, Cover, ExactCover, Puzzle, read
 from .errors import Error, InputError, LimitError, MemoryLimitError, TimeLimitError, VerificationError
 from .results import Covers, Explanation, Packing, Recurrence, Solution
 
@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 __version__ = _native.VERSION
 __all__ = [
     "Board", "Cover", "Covers", "Error", "ExactCover", "Explanation", "InputError", "LimitError", "MemoryLimitError",
-    "Options", "Packing", "Recurrence", "Solution", "TimeLimitError", "VerificationError", "count", "count_many",
-    "covers", "explain", "export", "generate", "merge", "pack", "pack_many", "part", "read", "recurrence", "select",
-    "series", "solve", "solve_many", "table", "tiles",
+    "Options", "Packing", "Puzzle", "Recurrence", "Solution", "TimeLimitError", "VerificationError", "count",
+    "count_many", "covers", "explain", "export", "generate", "merge", "pack", "pack_many", "part", "read",
+    "read_puzzles", "recurrence", "select", "series", "solve", "solve_many", "table", "tiles",
 ]  # fmt: skip
 
 
@@ -37,26 +37,31 @@ class _Array(Protocol):
     def tolist(self) -> Any: ...
 
 
-BoardLike: TypeAlias = str | Board | Sequence[Any] | AbstractSet[tuple[int, ...]] | _Array
+BoardLike: TypeAlias = str | Board | Puzzle | Sequence[Any] | AbstractSet[tuple[int, ...]] | _Array
+_Cells: TypeAlias = Iterable[Sequence[int]]
+TilesLike: TypeAlias = str | _Cells | Iterable[_Cells | tuple[str, _Cells]] | Mapping[str, _Cells]
 Folder: TypeAlias = str | PathLike[str] | None
 
 
 class Options(TypedDict, total=False):
     """The command's options. `progress` is called now and then with the fraction done."""
 
-    tiles: str | None
+    tiles: TilesLike | None
     orientations: str | None
+    disconnected: bool
     grid: str | None
     wrap: str | None
     gaps: bool
     tatami: bool
     cells: str | None
-    mod: int | str | None
+    layout: str | None
+    placed: bool
+    mod: int | float | str | None
     distinct: bool
     verify: bool
     engine: str | None
     threads: int | None
-    memory: int | str | None
+    memory: int | float | str | None
     progress: Callable[[float], object] | None
 
 
@@ -184,9 +189,25 @@ def export(board: BoardLike, **options: Unpack[Options]) -> ExactCover:
     return _native.export(board, options)
 
 
-def tiles(spec: str, *, orientations: str = "free", grid: str | None = None) -> list[tuple[str, list[tuple[int, ...]]]]:
+def tiles(
+    spec: TilesLike, *, orientations: str = "free", grid: str | None = None, disconnected: bool = False
+) -> list[tuple[str, list[tuple[int, ...]]]]:
     """The name and the cells of each tile of a spec."""
-    return _native.tiles({"tiles": spec, "orientations": orientations, "grid": grid})
+    return _native.list_tiles({"tiles": spec, "orientations": orientations, "grid": grid, "disconnected": disconnected})
+
+
+def read_puzzles(
+    data: str | bytes,
+    format: str = "puzzle",
+    *,
+    cells: str | None = None,
+    orientations: str = "free",
+    grid: str | None = None,
+    disconnected: bool = False,
+) -> list[Puzzle]:
+    """The boards of a file that holds their pieces too, in the format `puzzle` or `burrtools`."""
+    keywords = {"cells": cells, "orientations": orientations, "grid": grid, "disconnected": disconnected}
+    return _native.read_puzzles(data.encode() if isinstance(data, str) else data, format, keywords)
 
 
 def generate(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import random
 from collections.abc import Iterator
@@ -15,6 +16,22 @@ T = TypeVar("T")
 
 _FIRST_BATCH = 64
 _LARGEST_BATCH = 16384
+# Python refuses to write an int of more digits than its limit, which is at least 640.
+_LONGEST_SHOWN = 10**600
+
+
+def _shown(value: object) -> str:
+    """The `repr` of a value, with very long ints cut down to their size."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_shown, value))}]"
+    if isinstance(value, int) and abs(value) >= _LONGEST_SHOWN:
+        return f"about {'-' if value < 0 else ''}10**{math.log10(abs(value)):.2f}"
+    return repr(value)
+
+
+def _shown_fields(result: Recurrence | Packing) -> str:
+    fields = ", ".join(f"{name}={_shown(value)}" for name, value in result._asdict().items())
+    return f"{type(result).__name__}({fields})"
 
 
 class Explanation(NamedTuple):
@@ -36,6 +53,9 @@ class Recurrence(NamedTuple):
     formula: str
     generating_function: str
 
+    def __repr__(self) -> str:
+        return _shown_fields(self)
+
 
 class Packing(NamedTuple):
     """The most tiles that fit, the number of such packings if it was asked, and one of them."""
@@ -43,6 +63,9 @@ class Packing(NamedTuple):
     tiles: int
     ways: int | None
     cover: Cover | None
+
+    def __repr__(self) -> str:
+        return _shown_fields(self)
 
 
 @dataclass(frozen=True)
@@ -68,7 +91,7 @@ class Covers:
         return Covers, self._arguments
 
     def __repr__(self) -> str:
-        return f"<{self.count} covers>"
+        return f"<{_shown(self.count)} covers>"
 
     def __getitem__(self, index: int) -> Cover:
         index = operator.index(index)

@@ -1,28 +1,43 @@
-//! Any bytes give boards or a well-formed error, however they are cut into reads, and a board
-//! reads back from its own text.
+//! Any bytes give boards or a well-formed error, under any options and however they are cut into
+//! reads, and a board reads back from its own text.
 #![no_main]
 
-use boardcover::{Board, ReadError, Reader, judge};
+use boardcover::{Board, Counter, Grid, Layout, ReadError, Reader, TileReader, Wrap, judge};
 use std::io::Read;
 
-fn read(source: impl Read) -> Vec<Result<Board, String>> {
+const GRIDS: [Grid; 4] = [Grid::Square, Grid::Cube, Grid::Hex, Grid::Triangle];
+const LAYOUTS: [Layout; 5] = [Layout::Columns, Layout::Squeezed, Layout::Spaced, Layout::Staggered, Layout::Sheet];
+
+/// The bits of `options` choose those of the reader.
+fn read(source: impl Read, options: usize) -> Vec<Result<Board, String>> {
+    let mut reader = Reader::new(source).grid(GRIDS[options % 4]).placed(options & 4 != 0);
+    if let Some(cells) = ["#", ".?", "1X"].get(options >> 3 & 7) {
+        reader = reader.cells(cells);
+    }
+    if let Some(&layout) = LAYOUTS.get(options >> 6 & 15) {
+        reader = reader.layout(layout);
+    }
     let describe = |error: ReadError| {
         if let ReadError::Parse(fault) = &error {
             assert!(fault.excerpt.get(fault.span.clone()).is_some() && fault.line > 0 && fault.column > 0);
         }
         error.to_string()
     };
-    Reader::new(source).map(|board| board.map_err(describe)).collect()
+    reader.wrap(if options >> 10 & 7 == 0 { Wrap::Torus } else { Wrap::None }).map(|it| it.map_err(describe)).collect()
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let boards = read(bytes);
+    let Some((bytes, &options)) = bytes.split_last_chunk() else { return };
+    let options = usize::from(u16::from_le_bytes(options));
+    let boards = read(bytes, options);
     let (head, tail) = bytes.split_at(bytes.len() / 2);
-    assert_eq!(read(head.chain(tail)), boards);
+    assert_eq!(read(head.chain(tail), options), boards);
     for board in boards.into_iter().flatten() {
-        assert_eq!(judge::input(std::slice::from_ref(&board)).parse::<Board>().unwrap(), board);
-        if board.layers().is_none() {
-            assert_eq!(board.to_string().parse::<Board>().unwrap(), board);
+        let text = judge::input(std::slice::from_ref(&board));
+        let has_letters = board.to_string().contains(char::is_alphanumeric);
+        assert_eq!(Reader::new(text.as_bytes()).placed(options & 4 != 0).next().unwrap().unwrap(), board);
+        if has_letters && board.area() < 12 {
+            _ = Counter::new().tiles(TileReader::new().grid(GRIDS[options % 4]).usual()).count(&board);
         }
     }
 });

@@ -1,10 +1,10 @@
-//! Any text gives an exact-cover problem, a part or an error, and a problem reads back from its own text.
+//! Any text gives an exact-cover problem, a matrix, a part or an error, and a problem reads back from its own text.
 #![no_main]
 
 use boardcover::{ExactCover, parts};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(problem) = ExactCover::read(bytes) {
+    for problem in [ExactCover::read(bytes), ExactCover::from_matrix(bytes)].into_iter().flatten() {
         assert_eq!(problem.to_string().parse::<ExactCover>().unwrap().option_count(), problem.option_count());
     }
     if let Ok(part) = parts::Part::from_json(&String::from_utf8_lossy(bytes)) {

@@ -1,8 +1,7 @@
 //! The options of a count, and nothing else. Each question that it answers is a file of `query/`.
 
-use crate::board::{Case, Reader};
+use crate::board::Reader;
 use crate::grid::Wrap;
-use crate::problem::Misplaced;
 use crate::strategy::{Engine, Options};
 use crate::tile::TileSet;
 use crate::work::{Budget, Lease, Monitor, Pool, Work};
@@ -129,7 +128,8 @@ impl Counter {
 
     /// The first tile on a board that cannot be laid. A case with its own tile is judged when it is packed.
     #[inline]
-    pub(crate) fn misplaced(&self, case: &Case) -> Option<Misplaced> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn misplaced(&self, case: &crate::Case) -> Option<crate::problem::Misplaced> {
         (case.board.has_placed() && case.tile.is_none())
             .then(|| self.options.rules.misplaced(&case.board, &self.budget))?
     }

@@ -33,17 +33,20 @@ impl ExactCover {
     pub fn from_matrix(source: impl Read) -> Result<Self, ReadError> {
         let (mut lines, mut first_line) = (Lines::new(source), 0);
         let mut problem = Self { names: Vec::new(), needed: 0, options: Lists::default() };
+        let mut ends_are_empty = true;
         while lines.advance()? {
             let line = String::from_utf8_lossy(lines.current());
             let fault = |text: &str, cause: &str| fault(&line, lines.number, text, cause);
             if line.chars().all(is_punctuation) {
                 continue;
-            } else if problem.names.is_empty() {
+            }
+            ends_are_empty &= fields(&line).last() == Some(&"");
+            if problem.names.is_empty() {
                 first_line = lines.number;
                 problem.names =
                     names(&line).map_err(|name| fault(name, "expected 0, 1, or a new name for this column"))?;
                 problem.needed = problem.names.len();
-                if !is_row(&line) {
+                if entries(&line).is_err() {
                     continue;
                 }
             }
@@ -55,6 +58,13 @@ impl ExactCover {
             }
             let items = (0..).zip(entries).filter_map(|(item, is_one)| is_one.then_some(item));
             problem.push_option(items).map_err(|cause| fault(&line, &cause))?;
+        }
+        // A separator at the end of every line makes no column.
+        if ends_are_empty && problem.names.pop().is_some() {
+            problem.needed -= 1;
+        } else if problem.names.last().is_some_and(String::is_empty) {
+            let no_text = "";
+            return Err(fault(no_text, first_line, no_text, "the last column has entries, but no name"));
         }
         if problem.names.is_empty() { Err(empty_input()) } else { Ok(problem) }
     }
@@ -75,31 +85,35 @@ fn fields(line: &str) -> Vec<&str> {
 fn entries(line: &str) -> Result<Vec<bool>, &str> {
     match fields(line)[..] {
         [run] if is_row(run) => Ok(run.chars().filter(|&mark| !is_punctuation(mark)).map(|mark| mark == '1').collect()),
-        ref fields => {
-            fields.iter().map(|&it| if matches!(it, "" | "0" | "1") { Ok(it == "1") } else { Err(it) }).collect()
-        }
+        ref fields => fields.iter().map(|&field| entry(field).ok_or(field)).collect(),
+    }
+}
+
+/// Programs write 0 and 1 as `0.0` and `1.000e+00` too.
+fn entry(field: &str) -> Option<bool> {
+    match if field.is_empty() { 0.0 } else { field.parse().ok()? } {
+        0.0 => Some(false),
+        1.0 => Some(true),
+        _ => None,
     }
 }
 
 /// The names of the columns, from the first line. The error is a field that cannot be one.
 fn names(line: &str) -> Result<Vec<String>, &str> {
-    if is_row(line) {
-        return Ok((1..=entries(line)?.len()).map(|number| number.to_string()).collect());
+    if let Ok(entries) = entries(line) {
+        return Ok((1..=entries.len()).map(|number| number.to_string()).collect());
     }
     let (fields, mut seen) = (fields(line), HashSet::new());
+    let named = fields.strip_suffix(&[""]).unwrap_or(&fields);
     // A row with a typo must not pass for names, and names must be fit for a DLX file.
     let is_odd = |mark: char| mark.is_control() || "|:<\u{fffd}".contains(mark);
-    let is_number = |field: &&str| field.parse::<f64>().is_ok();
-    let are_numbered = fields.iter().all(is_number) && fields.len() > 2;
+    let counts_from = |first: usize| named.iter().zip(first..).all(|(field, number)| field.parse() == Ok(number));
+    let are_numbered = named.len() > 2 && (counts_from(0) || counts_from(1));
     let is_unfit = |field: &&str| {
-        let is_entry = is_row(field) && !are_numbered;
-        field.is_empty()
-            || is_entry
-            || field.contains(is_odd)
-            || field.starts_with("//")
-            || !seen.insert(field.replace(is_blank, "_"))
+        let is_entry = (is_row(field) || entry(field).is_some()) && !are_numbered;
+        is_entry || field.contains(is_odd) || field.starts_with("//") || !seen.insert(field.replace(is_blank, "_"))
     };
-    match fields.iter().copied().find(is_unfit) {
+    match named.iter().copied().find(is_unfit) {
         Some(field) => Err(field),
         None => Ok(fields.iter().map(|field| field.replace(is_blank, "_")).collect()),
     }

@@ -19,6 +19,7 @@ pub struct Placed {
 /// A group of letters that cannot be laid.
 pub struct Misplaced {
     pub cell: Cell,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the command marks it in the file"))]
     pub letter: char,
     pub cause: String,
 }

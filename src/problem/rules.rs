@@ -60,6 +60,7 @@ impl Rules {
     }
 
     /// The first tile on `board` that cannot be laid, if the rules suit the board at all.
+    #[cfg(feature = "cli")]
     pub fn misplaced(&self, board: &Board, budget: &Budget) -> Option<Misplaced> {
         self.unchecked_puzzle(board, budget).ok()?.placed().err()
     }

@@ -120,6 +120,12 @@ fn a_matrix_is_read_as_people_save_it() {
     {
         assert_eq!(read(text).as_deref(), Ok("1 2 3\n1 2\n3\n"), "{text}");
     }
+    for text in ["1,1,0,\n0,0,1,\n", "1.0 1.0 0.000e+00\n0.0 0.0 1.000e+00\n", "1,2,3,\n1,1,0,\n0,0,1,\n"] {
+        assert_eq!(read(text).as_deref(), Ok("1 2 3\n1 2\n3\n"), "{text}");
+    }
+    for text in ["NaN,1,0\n0,0,1\n", "2,1,0\n0,0,1\n", "a,b,\n0,0,1\n"] {
+        assert!(read(text).is_err(), "{text}");
+    }
     assert_eq!(read("a,b c\n1,0\n").as_deref(), Ok("a b_c\na\n"));
     for (text, cause) in
         [("1,1\n1,0,1\n", "3 entries"), ("1,1\n1,2\n", "0 or 1"), ("1,O,1\n1,0,1\n", "new name"), ("", "empty")]

@@ -161,6 +161,7 @@ impl<R: Read> Reader<R> {
     }
 
     /// A fault at a `cell` of the last board, on which a tile is laid as this `letter`.
+    #[cfg(feature = "cli")]
     pub(crate) fn fault_at_letter(&self, (row, _): Cell, letter: char, cause: String) -> ReadError {
         let (number, line) = &self.sources[row];
         let start = line.find(letter).unwrap_or(0);

@@ -5,7 +5,9 @@ use boardcover::{ExactCover, parts};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for problem in [ExactCover::read(bytes), ExactCover::from_matrix(bytes)].into_iter().flatten() {
-        assert_eq!(problem.to_string().parse::<ExactCover>().unwrap().option_count(), problem.option_count());
+        // A row of zeros is an option with no item, which the text leaves out.
+        let options = (0..problem.option_count()).filter(|&option| problem.option(option).next().is_some());
+        assert_eq!(problem.to_string().parse::<ExactCover>().unwrap().option_count(), options.count());
     }
     if let Ok(part) = parts::Part::from_json(&String::from_utf8_lossy(bytes)) {
         _ = parts::merge(&[part]);

@@ -1,7 +1,7 @@
 //! Reads an exact-cover problem as a matrix of 0 and 1, with a row for each option.
 
 use super::ExactCover;
-use super::read::{empty_input, fault};
+use super::read::{empty_input, fault, is_skipped};
 use crate::board::{Lines, ReadError};
 use crate::drawing::is_blank;
 use crate::problem::Lists;
@@ -111,7 +111,7 @@ fn names(line: &str) -> Result<Vec<String>, &str> {
     let are_numbered = named.len() > 2 && (counts_from(0) || counts_from(1));
     let is_unfit = |field: &&str| {
         let is_entry = (is_row(field) || entry(field).is_some()) && !are_numbered;
-        is_entry || field.contains(is_odd) || field.starts_with("//") || !seen.insert(field.replace(is_blank, "_"))
+        is_entry || field.contains(is_odd) || is_skipped(field) || !seen.insert(field.replace(is_blank, "_"))
     };
     match named.iter().copied().find(is_unfit) {
         Some(field) => Err(field),

@@ -2,7 +2,7 @@
 
 use super::{ExactCover, matrix};
 use crate::board::{Lines, ParseError, ReadError};
-use crate::drawing::is_blank;
+use crate::drawing::{is_blank, is_wrapping};
 use crate::problem::Lists;
 use hashbrown::HashMap;
 use std::io::Read;
@@ -21,6 +21,11 @@ pub(super) fn fault(line: &str, number: u64, text: &str, cause: &str) -> ReadErr
 
 pub(super) fn empty_input() -> ReadError {
     Box::new(ParseError::new("the input is empty: it names no item".into(), 1, b"", 0..0)).into()
+}
+
+/// Whether a line that started with this name would not be read.
+pub(super) fn is_skipped(name: &str) -> bool {
+    name.starts_with("//") || is_wrapping(name.as_bytes())
 }
 
 /// A problem, as far as it has been read.
@@ -96,6 +101,8 @@ impl Reader {
                     word,
                     "one `|`, with blanks around it, splits the needed items from the optional ones".into(),
                 ));
+            } else if is_skipped(word) {
+                return Err((word, "an option could not start with this name; choose another".into()));
             } else if self.numbers.insert(word.into(), self.problem.names.len() as u32).is_some() {
                 return Err((word, "this item is named twice".into()));
             }

@@ -2,6 +2,7 @@
 
 use crate::board::Reader;
 use crate::grid::Wrap;
+use crate::rule::{Gaps, Tally, Tatami, Wrapping};
 use crate::strategy::{Engine, Options};
 use crate::tile::TileSet;
 use crate::work::{Budget, Lease, Monitor, Pool, Work};
@@ -86,19 +87,19 @@ impl Counter {
 
     /// Joins edges of every board.
     pub fn wrap(mut self, wrap: Wrap) -> Self {
-        self.options.rules.wrap = wrap;
+        self.options.rules.set((wrap != Wrap::None).then_some(Wrapping(wrap)));
         self
     }
 
     /// Makes every cell optional.
     pub fn gaps(mut self, gaps: bool) -> Self {
-        self.options.rules.gaps = gaps;
+        self.options.rules.set(gaps.then_some(Gaps));
         self
     }
 
     /// Allows no four tiles to meet at a point.
     pub fn tatami(mut self, tatami: bool) -> Self {
-        self.options.rules.tatami = tatami;
+        self.options.rules.set(tatami.then_some(Tatami));
         self
     }
 
@@ -111,7 +112,7 @@ impl Counter {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn by(mut self, tiles: &str) -> Self {
-        self.options.rules.by = Some(tiles.into());
+        self.options.rules.set(Some(Tally(tiles.into())));
         self
     }
 
@@ -123,13 +124,13 @@ impl Counter {
     /// A reader of boards for this counter: on the grid of its tiles, for its wrap, and within its budget.
     pub fn reader<R: Read>(&self, source: R) -> Reader<R> {
         let memory = self.budget.stated_limit().unwrap_or(u64::MAX);
-        Reader::new(source).grid(self.tile_set().grid()).wrap(self.options.rules.wrap).memory(memory)
+        Reader::new(source).grid(self.tile_set().grid()).wrap(self.options.rules.wrap()).memory(memory)
     }
 
     /// The first tile on a board that cannot be laid. A case with its own tile is judged when it is packed.
     #[inline]
     #[cfg(feature = "cli")]
-    pub(crate) fn misplaced(&self, case: &crate::Case) -> Option<crate::problem::Misplaced> {
+    pub(crate) fn misplaced(&self, case: &crate::Case) -> Option<crate::rule::Misplaced> {
         (case.board.has_placed() && case.tile.is_none())
             .then(|| self.options.rules.misplaced(&case.board, &self.budget))?
     }

@@ -3,7 +3,8 @@
 use crate::board::Board;
 use crate::grid::{Cell, Wrap};
 use crate::number::Count;
-use crate::problem::{Problem, Puzzle};
+use crate::problem::Problem;
+use crate::rule::Puzzle;
 use crate::tile::TileSet;
 use std::sync::Arc;
 
@@ -101,7 +102,7 @@ impl Catalogue {
 impl Piece {
     /// The piece that a placement of the puzzle's problem lays; `None` for a filler.
     pub(crate) fn of(placement: u32, problem: &Problem, puzzle: &Puzzle) -> Option<Self> {
-        let &tile = problem.tiles[placement].first().filter(|&&tile| tile != puzzle.gap())?;
+        let &tile = problem.tiles[placement].first().filter(|&&tile| tile != problem.gap)?;
         let items = problem.placements[placement].iter().map(|&item| problem.items[item as usize]);
         let cells = items.filter(|item| item.is_cell).map(|item| puzzle.board.cell_at(item.place)).collect();
         Some(Self { cells, tile: tile as usize, id: 0 })

@@ -59,6 +59,7 @@ mod python;
 mod query;
 pub mod reference;
 pub mod render;
+mod rule;
 mod strategy;
 mod tile;
 mod work;

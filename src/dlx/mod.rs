@@ -6,7 +6,8 @@ mod read;
 
 use crate::error::{Error, Result};
 use crate::grid::Point;
-use crate::problem::{Item, Lists, Pieces, Problem, Puzzle};
+use crate::problem::{Item, Lists, Pieces, Problem};
+use crate::rule::{Demand, Puzzle};
 use crate::tile::Copies;
 use crate::work::{Lease, Work};
 use std::fmt;
@@ -57,7 +58,7 @@ impl ExactCover {
     }
 
     /// What stands in place of an option's number for a filler.
-    pub(crate) fn gap(&self) -> u32 {
+    fn gap(&self) -> u32 {
         self.options.len() as u32
     }
 
@@ -79,8 +80,17 @@ impl ExactCover {
             placements.push([rank]);
             tiles.push([self.gap()]);
         }
-        let items = (0..ranks.len() as i32).map(|rank| Item { place: [0, rank, 0], is_cell: false }).collect();
-        let problem = Problem::default().derive(items, (0..placements.len() as u32).collect(), placements, tiles);
+        let item = |rank: usize| {
+            let demand = if rank < self.needed { Demand::Once } else { Demand::AtMostOnce };
+            Item { place: [0, rank as i32, 0], is_cell: false, demand }
+        };
+        let items = (0..ranks.len()).map(item).collect();
+        let problem = Problem { gap: self.gap(), ..Problem::default() }.derive(
+            items,
+            (0..placements.len() as u32).collect(),
+            placements,
+            tiles,
+        );
         let pieces = Pieces::from_items(&problem, (self.needed - piece_count) as u32);
         Ok((problem, pieces))
     }
@@ -104,6 +114,9 @@ impl ExactCover {
             return Err(Error::Unsupported(format!(
                 "the DLX format can limit a tile only to 1 or 0-1 copies, and {name:?} has other limits"
             )));
+        }
+        if !problem.quota.limits_only_copies(&puzzle.tiles) {
+            return Err(Error::Unsupported("the DLX format has no counters, which these rules need".into()));
         }
         // An optional cell is a needed item with an option of its own, so that every option has one.
         let axes = usize::from(puzzle.board.layers().is_none())..;

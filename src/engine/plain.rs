@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::number::{Counts, Modulus};
 use crate::plan::Line;
 use crate::problem::{Placer, Problem, Quota};
+use crate::rule::Demand;
 use crate::work::{Lease, Work};
 use dashu_int::UBig;
 use std::collections::VecDeque;
@@ -85,12 +86,11 @@ impl<'a> PlainSweep<'a> {
         Self::new(Box::new(lister), problem.items.len(), reach.unwrap_or(0) as usize, &problem.quota, modulus, work)
     }
 
-    /// Sweeps a board in reading order, with no problem built. It must not wrap, nor have the tatami rule.
+    /// Sweeps a board in reading order, with no problem built. It must not wrap, nor have other items than cells.
     pub fn over(placer: &'a Placer<'a>, quota: &'a Quota, modulus: Modulus, work: &Work<'a>) -> Self {
         let lister = move |item: u32, visit: &mut dyn FnMut(&[u32], &[u32])| {
-            placer.placements_at(item, &mut Vec::new(), |placement| visit(placement.items, &[placement.tile]));
-            let (row, column) = placer.puzzle.board.cell_at(placer.items[item as usize].place);
-            if placer.puzzle.board.is_optional(row, column) {
+            placer.placements_at(item, &mut Vec::new(), |laid, items| visit(items, &[laid.tile as u32]));
+            if placer.items[item as usize].demand == Demand::AtMostOnce {
                 visit(&[item], &[placer.puzzle.gap()]);
             }
             costs::PLAIN_LISTING * placer.shape_count() as f64

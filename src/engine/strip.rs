@@ -7,10 +7,11 @@ use crate::board::Board;
 use crate::error::Result;
 use crate::number::{Counts, Modulus};
 use crate::plan::{Blocks, Line, Step};
-use crate::problem::{Problem, Puzzle, Rules};
+use crate::problem::{Placer, Problem, Quota};
+use crate::rule::Rules;
 use crate::work::{Lease, Work};
 use dashu_int::UBig;
-use std::borrow::Cow;
+use num_integer::Integer;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 pub struct Strip<'a> {
@@ -69,27 +70,30 @@ impl<'a> Strip<'a> {
             [height, width] => Board::open(rows.saturating_mul(height), width)?.in_layers(rows)?,
             _ => Board::open(rows, width)?,
         };
-        let (rules, lease) = (Rules { tiles: tiles.into_owned(), ..rules.clone() }, work.budget.empty_lease());
+        let (rules, lease) = (rules.with_tiles(tiles.into_owned()), work.budget.empty_lease());
         let puzzle = rules.puzzle(&board, work.budget)?;
-        let unlimited = Puzzle { tiles: Cow::Owned(puzzle.tiles.without_limits()), ..puzzle.clone() };
-        let mut problem = Problem::of(&unlimited, &lease, work)?;
-        problem.quota = puzzle.quota(area).into();
+        let problem = Problem::with_quota(&Placer::new(&puzzle, &lease)?, Quota::of(&puzzle, area), &lease, work)?;
+        assert!(problem.has_only_cells(), "a rule with items allows no strips");
         let starting = Line::in_reading_order(&problem).by_first_item(&problem);
-        let is_allowed = |&it: &u32| problem.quota.charge(&problem.tiles[it], &mut problem.quota.start());
         let mut end = 0;
         let step = |pivot| {
             let start = end;
-            end += starting[pivot].iter().copied().filter(is_allowed).count() as u32;
+            end += starting[pivot].len() as u32;
             Step { pivot, placements: start..end, retires: true }
         };
         let steps = (0..(period * width) as u32).map(step).collect();
-        let problem = problem.select(starting.iter().flatten().copied().filter(is_allowed));
+        let problem = problem.select(starting.iter().flatten().copied());
         let is_full = period == 1 && problem.covering.iter().all(|placements| !placements.is_empty());
         let blocks =
             is_full.then(|| Blocks::new(&problem, &Vec::from_iter(0..problem.placement_count()), false)).flatten();
         let blocks = blocks.map(|(blocks, _)| blocks).filter(|_| problem.quota.is_empty());
-        let empty_count = puzzle.tiles.tiles().iter().all(|tile| tile.copies().min == 0).into();
+        let empty_count = problem.quota.is_met(&problem.quota.start()).into();
         Ok(Self { problem, steps, width, blocks, packs: [false; 2], empty_count, _lease: lease })
+    }
+
+    /// The number that divides the area of every placement.
+    pub fn area_unit(&self) -> u64 {
+        self.problem.placements.iter().fold(0, |unit, cells| unit.gcd(&(cells.len() as u64))).max(1)
     }
 
     pub fn estimated_states(&self) -> f64 {

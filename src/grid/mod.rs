@@ -1,9 +1,11 @@
 //! All that knows geometry: the kinds of cell, their neighbours, their turns and flips, and wrapping.
 
 mod motion;
+mod symmetry;
 mod wrap;
 
 pub(crate) use motion::Motion;
+pub(crate) use symmetry::{Probe, Symmetry};
 pub use wrap::Wrap;
 
 /// A cell as (row, column), both from 0. The layers of a board of cubes lie one below the other,

@@ -4,6 +4,7 @@ use super::digest::Digester;
 use crate::counter::Counter;
 use crate::error::{Error, Result};
 use crate::query::Subject;
+use crate::rule::Tally;
 use crate::strategy::Options;
 use hashbrown::HashSet;
 use std::hash::Hash;
@@ -23,7 +24,7 @@ impl Counter {
             let counter = self.for_subject(subject);
             let rules = &counter.options.rules;
             let sides = match subject.sides() {
-                Some(sides) if rules.tiles.depends_on_board() && rules.by.is_some() => sides,
+                Some(sides) if rules.tiles.depends_on_board() && rules.has_tally() => sides,
                 Some(sides) => sides.iter().map(|_| 1).collect(),
                 None => continue,
             };
@@ -33,7 +34,7 @@ impl Counter {
                     // With any other fault the subject gets no count, on any machine.
                     tiles => tiles.ok(),
                 };
-                let tallied = tiles.as_ref().zip(rules.by.as_ref()).and_then(|(tiles, by)| tiles.select(by).ok());
+                let tallied = tiles.as_ref().zip(rules.get()).and_then(|(tiles, Tally(by))| tiles.select(by).ok());
                 (tiles, tallied).hash(&mut digester);
             }
         }

@@ -53,7 +53,7 @@ impl Counter {
         let owners = units.deal(parts);
         let Units { answers, origins, whole_cost: cost, .. } = units;
         let problem = self.problem_digest(subjects, &owners)?;
-        let by = self.options.rules.by.is_some();
+        let by = self.options.rules.has_tally();
         let job = Job { problem, parts, modulus: self.options.modulus, by, answers, layout };
         Ok(Split { counter: self, subjects, fingerprint: job.fingerprint(), job: job.into(), cost, owners, origins })
     }

@@ -10,9 +10,9 @@
 //! any generator under which the board's sum differs from that of the fixed copies is a proof
 //! ```
 
-use super::Puzzle;
 use crate::grid::{Point, Wrap, plus};
 use crate::number::residue::inverse;
+use crate::rule::Puzzle;
 use num_integer::Integer;
 use std::fmt;
 

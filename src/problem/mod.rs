@@ -2,39 +2,35 @@
 //!
 //! Placements are made in the user's coordinates. Later stages only drop and reorder them, so no
 //! choice of sweep direction can mirror a chiral tile. An optional item has a *filler*, a placement
-//! that covers it alone, so every item is covered exactly once.
+//! that covers it alone, so to a table every item is covered exactly once.
 
 mod automorphisms;
 pub mod colouring;
 mod lists;
 mod partial;
 mod pieces;
-mod placed;
 mod placer;
 mod proof;
 mod prune;
 mod quota;
 mod quotient;
 mod regions;
-mod rules;
 mod symmetry;
-mod tatami;
 
 pub use colouring::Colouring;
 pub use lists::Lists;
 pub use partial::{Mark, Partial};
 pub use pieces::Pieces;
-pub use placed::Misplaced;
 pub use placer::Placer;
 pub use proof::{Proof, area_proof};
 pub use prune::Pruning;
 pub use quota::Quota;
 pub use quotient::Permutation;
-pub use rules::{Puzzle, Rules};
-pub use symmetry::{Class, Mover, Symmetry};
+pub use symmetry::{Class, Mover};
 
 use crate::error::{Error, Result};
 use crate::grid::{Bounds, Cell, Point, Wrap};
+use crate::rule::{Demand, Puzzle};
 use crate::work::{Lease, Work};
 use std::sync::Arc;
 
@@ -45,14 +41,16 @@ pub const NONE: u32 = u32::MAX;
 /// regions, and their plans.
 const BYTES_PER_INCIDENCE: u64 = 32;
 const BYTES_PER_PLACEMENT: u64 = 56;
+const CHARGED_AT_ONCE: u64 = 64 << 10;
 
-/// Something to be covered exactly once.
+/// Something to be covered.
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     /// Where it lies. Sweeps take this as a hint for their order.
     pub place: Point,
     /// Whether it is the cell at that place, rather than part of a rule.
     pub is_cell: bool,
+    pub demand: Demand,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,6 +66,8 @@ pub struct Problem {
     /// The placements over each item, in rising order.
     pub covering: Lists,
     pub quota: Arc<Quota>,
+    /// What the filler of an optional cell lays in place of a tile.
+    pub gap: u32,
     /// A hint for the order of a sweep.
     pub wrap: Wrap,
 }
@@ -75,19 +75,23 @@ pub struct Problem {
 impl Problem {
     /// Lists the placements of all tiles, and then the fillers, charging their memory to `lease`.
     pub fn new(placer: &Placer, lease: &Lease, work: &Work) -> Result<Self> {
-        let (puzzle, board) = (placer.puzzle, &placer.puzzle.board);
-        let quota = puzzle.quota(board.area() as u64);
-        let (mut placements, mut tiles, mut items) = (Lists::default(), Lists::default(), Vec::new());
-        let is_allowed = Vec::from_iter((0..=puzzle.gap()).map(|tile| quota.charge(&[tile], &mut quota.start())));
-        let mut charged = 0;
+        Self::with_quota(placer, Quota::of(placer.puzzle, placer.puzzle.board.area() as u64), lease, work)
+    }
+
+    /// The same under the limits of another area than the board's.
+    pub fn with_quota(placer: &Placer, quota: Quota, lease: &Lease, work: &Work) -> Result<Self> {
+        let gap = placer.puzzle.gap();
+        let has_room = Vec::from_iter((0..=gap).map(|tile| quota.has_room_for(tile)));
+        let (mut placements, mut tiles) = (Lists::default(), Lists::default());
+        let (mut scratch, mut charged) = (Vec::new(), 0);
         for item in 0..placer.items.len() as u32 {
-            placer.placements_at(item, &mut items, |placement| {
-                if is_allowed[placement.tile as usize] {
-                    placements.push(placement.items.iter().copied());
-                    tiles.push([placement.tile]);
+            placer.placements_at(item, &mut scratch, |laid, items| {
+                if has_room[laid.tile] {
+                    placements.push(items.iter().copied());
+                    tiles.push([laid.tile as u32]);
                 }
             });
-            if Self::bytes(&placements) > charged + (64 << 10) {
+            if Self::bytes(&placements) > charged + CHARGED_AT_ONCE {
                 Self::charge(&placements, &mut charged, lease)?;
             }
             if item % 16 == 15 {
@@ -95,20 +99,23 @@ impl Problem {
             }
         }
         for (item, number) in placer.items.iter().zip(0..) {
-            let (row, column) = board.cell_at(item.place);
-            if item.is_cell && board.is_optional(row, column) && is_allowed[puzzle.gap() as usize] {
+            if item.demand == Demand::AtMostOnce && (!item.is_cell || has_room[gap as usize]) {
                 placements.push([number]);
-                tiles.push([puzzle.gap()]);
-            } else if !item.is_cell && placer.items[number as usize - 1].is_cell {
-                for filler in tatami::fillers(number) {
-                    placements.push(filler);
+                tiles.push(item.is_cell.then_some(gap));
+            }
+            if item.is_cell {
+                placer.fillers_at(item.place, |items| {
+                    placements.push(items.iter().copied());
                     tiles.push([]);
-                }
+                });
+            }
+            if Self::bytes(&placements) > charged + CHARGED_AT_ONCE {
+                Self::charge(&placements, &mut charged, lease)?;
             }
         }
         Self::charge(&placements, &mut charged, lease)?;
-        let rules = Self { quota: quota.into(), wrap: puzzle.wrap, ..Self::default() };
-        Ok(rules.derive(placer.items.clone(), (0..placements.len() as u32).collect(), placements, tiles))
+        let empty = Self { quota: quota.into(), gap, wrap: placer.puzzle.wrap, ..Self::default() };
+        Ok(empty.derive(placer.items.clone(), (0..placements.len() as u32).collect(), placements, tiles))
     }
 
     pub fn of(puzzle: &Puzzle, lease: &Lease, work: &Work) -> Result<Self> {
@@ -130,7 +137,7 @@ impl Problem {
     /// A problem under the same rules, with other items and placements.
     pub fn derive(&self, items: Vec<Item>, ids: Vec<u32>, placements: Lists, tiles: Lists) -> Self {
         let covering = placements.inverse(items.len());
-        Self { items, placements, tiles, ids, covering, quota: self.quota.clone(), wrap: self.wrap }
+        Self { items, placements, tiles, ids, covering, quota: self.quota.clone(), gap: self.gap, wrap: self.wrap }
     }
 
     /// The same items with only the given placements, numbered in the given order.
@@ -167,6 +174,20 @@ impl Problem {
 
     pub fn placement_count(&self) -> u32 {
         self.placements.len() as u32
+    }
+
+    /// Whether a placement leaves an optional cell uncovered.
+    pub fn is_gap(&self, placement: u32) -> bool {
+        self.tiles[placement] == [self.gap]
+    }
+
+    /// Whether a placement lays a tile, or an option of an exact-cover problem.
+    pub fn lays_tile(&self, placement: u32) -> bool {
+        self.tiles[placement].iter().any(|&tile| tile != self.gap)
+    }
+
+    pub fn has_only_cells(&self) -> bool {
+        self.items.iter().all(|item| item.is_cell)
     }
 
     /// The row and column of an item, within its layer.

@@ -1,6 +1,7 @@
 //! The pieces of a puzzle: the tiles that are used exactly once.
 
-use super::{NONE, Problem, Puzzle};
+use super::{NONE, Problem};
+use crate::rule::Puzzle;
 use crate::tile::Copies;
 
 #[derive(Clone)]
@@ -29,7 +30,7 @@ impl Pieces {
         }
         let piece = |tiles: &[u32]| tiles.first().map_or(NONE, |&tile| numbers[tile as usize]);
         let laid = Vec::from_iter(problem.tiles.iter().map(piece));
-        let has_other_counters = count < tiles.len() || puzzle.tallied.is_some() || puzzle.most_waste.is_some();
+        let has_other_counters = count < tiles.len() || !problem.quota.limits_only_copies(&puzzle.tiles);
         let is_whole_rule = !has_other_counters && !laid.contains(&NONE);
         Some(Self { count, laid, cells: problem.item_count(), is_whole_rule })
     }

@@ -1,65 +1,56 @@
-//! Lists the placements of a puzzle's tiles, cell by cell.
+//! Lists the items of a puzzle, and the placements of its tiles, cell by cell.
 
-use super::placed::{Misplaced, Placed};
-use super::rules::Puzzle;
-use super::tatami::{self, ITEMS_PER_POINT};
 use super::{Item, NONE};
 use crate::error::Result;
 use crate::grid::{Extent, Point, Wrap, minus, plus};
+use crate::rule::{Demand, Items, Laid, Puzzle, Slot};
 use crate::tile::Shape;
 use crate::work::Lease;
 
+/// The bytes for each item, with all that planning keeps for it.
+const ITEM_BYTES: usize = 48;
+
 pub struct Placer<'a> {
     pub puzzle: &'a Puzzle<'a>,
-    /// The free cells in reading order, each followed by the items of any point that it hosts.
+    /// The free cells in reading order, each followed by the items that it hosts.
     pub items: Vec<Item>,
     /// The item of each cell of the board, or `NONE` where it is blocked.
     numbers: Vec<u32>,
+    pub hostings: Vec<Hosting<'a>>,
     extent: Extent,
     stamps: Vec<Stamp<'a>>,
-    placed: Option<Placed>,
+}
+
+/// Where the items of one rule are.
+pub struct Hosting<'a> {
+    pub rule: &'a dyn Items,
+    /// For each cell of the board, the first item that it hosts, or `NONE`.
+    firsts: Vec<u32>,
 }
 
 /// A shape, ready to be laid with its first cell anywhere.
 struct Stamp<'a> {
-    tile: u32,
+    tile: usize,
     shape: &'a Shape,
     /// How far each cell comes after the first, in the board's reading order.
     offsets: Vec<usize>,
-    /// For the tatami rule, its outer corners.
-    corners: Vec<(Point, usize)>,
-}
-
-/// A tile in its place.
-pub struct Placement<'a> {
-    pub tile: u32,
-    /// In rising order.
-    pub items: &'a [u32],
-    pub shape: &'a Shape,
-    /// Where the shape's origin lies.
-    pub shift: Point,
 }
 
 impl<'a> Placer<'a> {
     pub fn new(puzzle: &'a Puzzle<'a>, lease: &Lease) -> Result<Self> {
         let (board, extent) = (&*puzzle.board, puzzle.board.extent());
         lease.grow_by(Self::bytes(puzzle))?;
-        let numbers = vec![NONE; board.height() * board.width()];
-        let (items, placed) = (Vec::with_capacity(board.area()), puzzle.placed().map_err(Misplaced::error)?);
-        let mut placer = Self { puzzle, items, numbers, extent, stamps: Vec::new(), placed };
+        let nothing = || vec![NONE; board.height() * board.width()];
+        let hostings = puzzle.rule_items().map(|rule| Hosting { rule, firsts: nothing() }).collect();
+        let items = Vec::with_capacity(board.area());
+        let mut placer = Self { puzzle, items, numbers: nothing(), hostings, extent, stamps: Vec::new() };
         for place in board.points() {
-            let index = placer.index(place);
-            placer.numbers[index] = placer.items.len() as u32;
-            placer.items.push(Item { place, is_cell: true });
-            if puzzle.tatami && tatami::is_inner_point(puzzle, place) {
-                placer.items.extend([Item { place, is_cell: false }; ITEMS_PER_POINT]);
-            }
+            placer.add_cell(place, lease)?;
         }
         let stamp = |(tile, shape): (usize, &'a Shape)| {
             let first = placer.index(shape.points()[0]);
             let offsets = shape.points().iter().map(|&point| placer.index(point).wrapping_sub(first)).collect();
-            let corners = if puzzle.tatami { tatami::outer_corners(shape.points()) } else { Vec::new() };
-            Stamp { tile: tile as u32, shape, offsets, corners }
+            Stamp { tile, shape, offsets }
         };
         let may_fit = |(_, shape): &(usize, &Shape)| {
             puzzle.wrap != Wrap::None || (0..3).all(|axis| shape.extent()[axis] < extent[axis] + puzzle.grid().period())
@@ -68,9 +59,27 @@ impl<'a> Placer<'a> {
         Ok(placer)
     }
 
+    /// The bytes that it takes before any rule's items.
     pub fn bytes(puzzle: &Puzzle) -> u64 {
-        let (board, items_per_cell) = (&puzzle.board, 1 + usize::from(puzzle.tatami) * ITEMS_PER_POINT);
-        (4 * board.height() * board.width() + 48 * items_per_cell * board.area()) as u64
+        let (board, tables) = (&puzzle.board, 1 + puzzle.rule_items().count());
+        (tables * size_of::<u32>() * board.height() * board.width() + ITEM_BYTES * board.area()) as u64
+    }
+
+    #[inline]
+    fn add_cell(&mut self, place: Point, lease: &Lease) -> Result<()> {
+        let (index, (row, column)) = (self.index(place), self.puzzle.board.cell_at(place));
+        let demand = if self.puzzle.board.is_optional(row, column) { Demand::AtMostOnce } else { Demand::Once };
+        self.numbers[index] = self.items.len() as u32;
+        self.items.push(Item { place, is_cell: true, demand });
+        for hosting in &mut self.hostings {
+            let demands = hosting.rule.hosted_by(self.puzzle, place);
+            if !demands.is_empty() {
+                lease.grow_by((ITEM_BYTES * demands.len()) as u64)?;
+                hosting.firsts[index] = self.items.len() as u32;
+                self.items.extend(demands.iter().map(|&demand| Item { place, is_cell: false, demand }));
+            }
+        }
+        Ok(())
     }
 
     #[inline]
@@ -85,15 +94,13 @@ impl<'a> Placer<'a> {
         Some(self.numbers[self.index(point)]).filter(|&item| item != NONE)
     }
 
-    /// The item that stands for a claim, by the cell on `side`, to the point at the top left of `corner`.
-    pub fn claim(&self, corner: Point, side: usize) -> Option<u32> {
-        let (host, is_flipped) = self.puzzle.wrap.fold_corner(corner, self.extent)?;
-        let point = self.item_at(host)? + 1;
-        let is_inner = self.items.get(point as usize).is_some_and(|item| !item.is_cell);
-        is_inner.then(|| point + 1 + tatami::side_in_copy(side, is_flipped) as u32)
+    pub fn item_in(&self, hosting: &Hosting, slot: Slot) -> u32 {
+        let first = hosting.firsts[self.index(slot.host)];
+        assert_ne!(first, NONE, "a rule names only the items that it has put there");
+        first + slot.index as u32
     }
 
-    /// The most by which two items of one placement differ, if the board is not wrapped.
+    /// The most by which two cells of one placement differ, if the board is not wrapped.
     pub fn reach(&self) -> usize {
         self.stamps.iter().flat_map(|stamp| stamp.offsets.last().copied()).max().unwrap_or(0)
     }
@@ -102,48 +109,59 @@ impl<'a> Placer<'a> {
         self.stamps.len()
     }
 
-    /// Passes `visit` every placement whose first cell is `item`, and none if that is no cell. On a
-    /// wrapped board, that is the first cell of the copy that [`Wrap::bring_home`] gives.
-    pub fn placements_at(&self, item: u32, items: &mut Vec<u32>, mut visit: impl FnMut(Placement)) {
-        let Item { place, is_cell: true } = self.items[item as usize] else { return };
-        let start = self.index(place);
+    /// Passes `visit` every tile whose first cell is `item`, with its items in rising order, and none
+    /// if that is no cell. On a wrapped board, that is the first cell of the copy that
+    /// [`Wrap::bring_home`] gives. `items` is scratch space.
+    pub fn placements_at(&self, item: u32, items: &mut Vec<u32>, mut visit: impl FnMut(Laid<'a>, &[u32])) {
+        let Item { place, is_cell: true, .. } = self.items[item as usize] else { return };
+        let is_wrapped = self.puzzle.wrap != Wrap::None;
         for stamp in &self.stamps {
             let mut shift = minus(place, stamp.shape.points()[0]);
             items.clear();
-            let fits = if self.puzzle.wrap == Wrap::None {
-                let is_inside = |axis: usize| {
-                    shift[axis] >= -1 && shift[axis] + stamp.shape.extent()[axis] as i32 <= self.extent[axis] as i32
-                };
-                let is_free = |offset: &usize| {
-                    items.push(self.numbers[start + offset]);
-                    self.numbers[start + offset] != NONE
-                };
-                (0..3).all(is_inside) && self.starts_inside(stamp, shift) && stamp.offsets.iter().all(is_free)
-            } else {
-                self.lay_wrapped(stamp, &mut shift, items)
+            let fits = match is_wrapped {
+                true => self.lay_wrapped(stamp, &mut shift, items),
+                false => self.lay_flat(stamp, place, shift, items),
             };
-            if fits && self.puzzle.grid().phase(shift) == 0 && self.suits_placed(stamp.tile, items) {
-                items.extend(stamp.corners.iter().filter_map(|&(corner, side)| self.claim(plus(corner, shift), side)));
-                if self.puzzle.tatami || self.puzzle.wrap != Wrap::None {
-                    items.sort_unstable();
-                }
-                if items.windows(2).all(|pair| pair[0] != pair[1]) {
-                    visit(Placement { tile: stamp.tile, items, shape: stamp.shape, shift });
-                }
+            let laid = Laid { tile: stamp.tile, shape: stamp.shape.points(), shift };
+            if !fits || self.puzzle.grid().phase(shift) != 0 || !self.puzzle.admits(laid) {
+                continue;
+            }
+            for hosting in &self.hostings {
+                hosting.rule.claims(self.puzzle, laid, &mut |slot| items.push(self.item_in(hosting, slot)));
+            }
+            if is_wrapped || !self.hostings.is_empty() {
+                items.sort_unstable();
+            }
+            if items.windows(2).all(|pair| pair[0] != pair[1]) {
+                visit(laid, items);
             }
         }
     }
 
-    #[inline]
-    fn suits_placed(&self, tile: u32, cells: &[u32]) -> bool {
-        let cells = cells.iter().map(|&item| self.puzzle.board.cell_at(self.items[item as usize].place));
-        self.placed.as_ref().is_none_or(|placed| placed.allows(tile as usize, cells))
+    /// Passes `visit` the items, in rising order, of each placement of no tile that the rules add at a cell.
+    pub fn fillers_at(&self, cell: Point, mut visit: impl FnMut(&[u32])) {
+        for hosting in self.hostings.iter().filter(|hosting| hosting.firsts[self.index(cell)] != NONE) {
+            hosting.rule.fillers(cell, &mut |slots| {
+                let mut items = Vec::from_iter(slots.iter().map(|&slot| self.item_in(hosting, slot)));
+                items.sort_unstable();
+                visit(&items);
+            });
+        }
     }
 
-    /// A shape of triangles may leave its column 0 empty.
     #[inline]
-    fn starts_inside(&self, stamp: &Stamp, shift: Point) -> bool {
-        shift[1] >= 0 && (shift[2] >= 0 || stamp.shape.points().iter().all(|point| point[2] + shift[2] >= 0))
+    fn lay_flat(&self, stamp: &Stamp, place: Point, shift: Point, items: &mut Vec<u32>) -> bool {
+        let ends_inside = |axis: usize| shift[axis] + stamp.shape.extent()[axis] as i32 <= self.extent[axis] as i32;
+        // A shape of triangles may leave its column 0 empty.
+        let starts_inside = shift[0] >= 0
+            && shift[1] >= 0
+            && (shift[2] >= 0 || (shift[2] == -1 && stamp.shape.points().iter().all(|point| point[2] > 0)));
+        let start = self.index(place);
+        let is_free = |offset: &usize| {
+            items.push(self.numbers[start + offset]);
+            self.numbers[start + offset] != NONE
+        };
+        starts_inside && (0..3).all(ends_inside) && stamp.offsets.iter().all(is_free)
     }
 
     /// Each placement on a wrapped board has one copy whose bounds start on the board. That copy's
@@ -160,10 +178,8 @@ impl<'a> Placer<'a> {
         if self.puzzle.wrap.joins_rows() {
             shift[1] = shift[1].rem_euclid(height);
         }
-        stamp
-            .shape
-            .points()
-            .iter()
-            .all(|&point| self.item_at(plus(point, *shift)).map(|item| items.push(item)).is_some())
+        let points = stamp.shape.points();
+        items.extend(points.iter().map_while(|&point| self.item_at(plus(point, *shift))));
+        items.len() == points.len()
     }
 }

@@ -1,8 +1,11 @@
 //! Why a board has no cover.
 
-use super::{Colouring, Problem, Puzzle};
+use super::{Colouring, Placer, Problem, Quota};
+use crate::error::Result;
 use crate::grid::Cell;
+use crate::rule::Puzzle;
 use crate::tile::{Copies, TileSet};
+use crate::work::Work;
 use num_integer::Integer;
 use std::fmt;
 
@@ -83,11 +86,21 @@ impl Puzzle<'_> {
     }
 
     /// The plainest reason why pruning found that `problem`, which is this puzzle's, has no cover.
-    pub fn diagnose(&self, problem: &Problem) -> Proof {
+    pub fn diagnose(&self, problem: &Problem, work: &Work) -> Result<Proof> {
+        if self.has_only_cells() && (0..=self.gap()).all(|tile| problem.quota.has_room_for(tile)) {
+            return Ok(self.plainest_reason(problem));
+        }
+        // A person checks a reason by where the tiles fit, so it must hold with no other item or counter.
+        let mut relaxed = self.clone();
+        relaxed.rules.retain(|rule| rule.items().is_none());
+        let lease = work.budget.empty_lease();
+        let problem = Problem::with_quota(&Placer::new(&relaxed, &lease)?, Quota::default(), &lease, work)?;
+        Ok(self.plainest_reason(&problem))
+    }
+
+    fn plainest_reason(&self, problem: &Problem) -> Proof {
         let cell = |item: u32| self.board.cell_at(problem.items[item as usize].place);
-        if self.most_waste.is_some() {
-            return Proof::Forced;
-        } else if let Some(item) = (0..problem.item_count()).find(|&item| problem.covering[item].is_empty()) {
+        if let Some(item) = (0..problem.item_count()).find(|&item| problem.covering[item].is_empty()) {
             return Proof::Stranded(cell(item));
         }
         let mut is_lacking = Vec::from_iter(self.tiles.tiles().iter().map(|tile| tile.copies().min > 0).chain([false]));
@@ -96,10 +109,8 @@ impl Puzzle<'_> {
             return Proof::Misfit { tile, name: self.tiles.tiles()[tile].name().into() };
         }
         match problem.regions(&vec![true; problem.placements.len()]) {
-            Err(pocket) if !self.tatami => {
-                Proof::Pocket { cell: cell(pocket.item), area: pocket.area, unit: pocket.unit }
-            }
-            _ => Proof::Forced,
+            Err(pocket) => Proof::Pocket { cell: cell(pocket.item), area: pocket.area, unit: pocket.unit },
+            Ok(_) => Proof::Forced,
         }
     }
 }

@@ -1,18 +1,10 @@
 //! Limits on copies, as counters in the low bits of a table's key.
 
 use crate::number::Counts;
+use crate::rule::{Limit, Puzzle};
+use crate::tile::{Copies, TileSet};
 use dashu_int::UBig;
 use smallvec::SmallVec;
-
-/// Bounds on a weighted number of tiles.
-pub struct Limit {
-    /// Tiles, each with what one copy adds.
-    pub weights: Vec<(usize, u64)>,
-    pub min: u64,
-    pub max: u64,
-    /// Whether covers are counted by this number.
-    pub is_tally: bool,
-}
 
 /// The counter of a limit.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +42,19 @@ pub struct Quota {
 }
 
 impl Quota {
-    pub fn new(limits: Vec<Limit>) -> Self {
+    /// The counters for a puzzle's limits within `area` cells. Limits on the same number share one.
+    pub fn of(puzzle: &Puzzle, area: u64) -> Self {
+        let mut limits = Vec::<Limit>::new();
+        for limit in puzzle.limits(area) {
+            match limits.iter_mut().find(|other| other.weights == limit.weights) {
+                Some(other) => {
+                    other.min = other.min.max(limit.min);
+                    other.max = other.max.min(limit.max);
+                    other.is_tally |= limit.is_tally;
+                }
+                None => limits.push(limit),
+            }
+        }
         let mut quota = Self::default();
         limits.into_iter().for_each(|limit| quota.add(limit));
         // A pass keeps its pivots in one word, so they need room there.
@@ -90,9 +94,29 @@ impl Quota {
         self.fields.is_empty()
     }
 
+    pub fn has_tally(&self) -> bool {
+        self.tally.is_some()
+    }
+
+    /// Whether one copy of `tile` passes no maximum.
+    pub fn has_room_for(&self, tile: u32) -> bool {
+        self.charges_of(&[tile]).all(|(field, weight)| weight <= field.max)
+    }
+
     /// A key with every counter at zero.
     pub fn start(&self) -> Vec<u64> {
         vec![0; self.guards.len()]
+    }
+
+    /// Whether each counter is that of one tile's own copies, as the tile set limits them.
+    pub fn limits_only_copies(&self, tiles: &TileSet) -> bool {
+        let mut fields =
+            self.charges.iter().zip(0..).flat_map(|(charges, tile)| charges.iter().map(move |it| (tile, it)));
+        let is_own = |(tile, &(field, weight)): (usize, &(usize, u64))| {
+            let Field { min, max, .. } = self.fields[field];
+            weight == 1 && tiles.tiles().get(tile).is_some_and(|tile| tile.copies() == Copies { min, max: Some(max) })
+        };
+        !self.has_tally() && fields.clone().count() == self.fields.len() && fields.all(is_own)
     }
 
     /// The maximum of the only counter, if there is just one.

@@ -7,7 +7,8 @@ use crate::engine::{count_plan, unrank};
 use crate::error::{Error, Result};
 use crate::number::{Count, product};
 use crate::plan::Plan;
-use crate::problem::{NONE, Problem, Puzzle};
+use crate::problem::{NONE, Problem};
+use crate::rule::Puzzle;
 use crate::strategy::{Chooser, Engine, Purpose, Strategy};
 use crate::work::{Lease, Work};
 use dashu_int::{UBig, ops::BitTest, ops::DivRem};
@@ -63,7 +64,7 @@ impl Counter {
     /// [`Counter::distinct`].
     pub fn covers(&self, board: &Board) -> Result<Covers<'_>> {
         let (options, work) = (&self.options, self.work(1));
-        if options.modulus.is_some() || options.distinct || options.rules.by.is_some() {
+        if options.modulus.is_some() || options.distinct || options.rules.has_tally() {
             return Err(Error::Unsupported(
                 "covers are listed one by one: not modulo a number, by a tile, or up to symmetry".into(),
             ));

@@ -72,7 +72,7 @@ impl Counter {
         };
         let select = || {
             let finder = Finder { seed: options.seed, work: &work };
-            let Some(Ok((ids, _))) = finder.problem(&problem, source.gap(), Pruning::Probing, f64::INFINITY)? else {
+            let Some(Ok((ids, _))) = finder.problem(&problem, Pruning::Probing, f64::INFINITY)? else {
                 return Ok(Selection::Impossible);
             };
             let (first, mut second, mut search) =

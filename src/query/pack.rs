@@ -9,7 +9,7 @@ use crate::cover::Cover;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 use crate::number::Count;
-use crate::problem::{Puzzle, Rules};
+use crate::rule::{Gaps, MostWaste};
 use crate::strategy::{Chooser, Finder, Options, Purpose};
 use crate::tile::{Copies, Orientations, TileSet};
 use crate::work::Work;
@@ -70,15 +70,14 @@ impl Counter {
     }
 
     fn pack_with(&self, Case { board, tile }: &Case, ways: bool, work: &Work) -> Result<Packing> {
-        if self.options.rules.by.is_some() {
+        if self.options.rules.has_tally() {
             return Err(Error::Unsupported("a packing has no counts by a tile".into()));
         }
         let own =
             |tile: &Board| TileSet::from_cells(Grid::Square, [(tile.cells(), Copies::ANY)], Orientations::OneSided);
         let tiles = tile.as_deref().map(own).transpose().map_err(|error| Error::Unsupported(error.fault.cause))?;
-        let Rules { wrap, tatami, .. } = self.options.rules;
-        let rules =
-            Rules { tiles: tiles.unwrap_or_else(|| self.tile_set().clone()), wrap, tatami, gaps: true, by: None };
+        let mut rules = self.options.rules.with_tiles(tiles.unwrap_or_else(|| self.tile_set().clone()));
+        rules.set(Some(Gaps));
         let puzzle = rules.puzzle(board, &self.budget)?;
         let pieces = Finder { seed: 0, work }.pack(&puzzle)?;
         let tiles = pieces.as_ref().map_or(0, Vec::len);
@@ -86,7 +85,7 @@ impl Counter {
             let Some(waste) = board.area().checked_sub(tiles * puzzle.least_area()) else {
                 return Ok(Count::default());
             };
-            let thrifty = Puzzle { most_waste: Some(waste as u64), ..puzzle.clone() };
+            let thrifty = puzzle.clone().with(MostWaste(waste as u64));
             let choice = Chooser { purpose, ..Chooser::new(options, work) }.puzzle(&thrifty)?;
             choice.strategy.run(options.modulus, work).map(|counts| Count(counts.total()))
         };

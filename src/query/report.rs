@@ -29,7 +29,7 @@ impl Report {
     }
 
     pub(crate) fn new(counts: &Counts, method: Method, options: &Options) -> Self {
-        Self::of(counts, method, options.modulus, options.rules.by.is_some())
+        Self::of(counts, method, options.modulus, options.rules.has_tally())
     }
 
     pub(crate) fn of(counts: &Counts, method: Method, modulus: Modulus, is_by: bool) -> Self {

@@ -7,6 +7,7 @@ use crate::engine::recurrence::{Lengths, MAX_STATES, Recurrence, too_many_states
 use crate::error::{Error, Result};
 use crate::grid::Motion;
 use crate::number::Count;
+use crate::rule::Shortcut;
 use crate::strategy::{Chooser, Engine, Method};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Continue};
@@ -243,10 +244,10 @@ impl Counter {
                 "distinct counts come from no single transfer matrix, so no recurrence can be proved for them",
             ),
             (matches!(options.engine, Engine::Backtrack | Engine::Plain), "this engine cannot prove a recurrence"),
-            (options.rules.by.is_some(), "a recurrence is for whole counts, and not for counts by a tile"),
             (
-                tiles.has_endless_counter(),
-                "a tile with a minimum of copies and no maximum has a counter that never repeats, so no recurrence can be proved",
+                !options.rules.allow(Shortcut::Recurrences),
+                "no recurrence can be proved under these rules: it takes whole counts, a strip that repeats, \
+                 and a maximum for each tile that has a minimum",
             ),
             (section.contains(&0) || step == 0, "a recurrence needs a width and a step of at least 1"),
             (

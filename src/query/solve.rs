@@ -6,8 +6,9 @@ use crate::board::{Board, Case};
 use crate::counter::Counter;
 use crate::cover::{Catalogue, Cover, Piece};
 use crate::error::{Error, Result};
-use crate::problem::{Proof, Puzzle};
+use crate::problem::Proof;
 use crate::reference::check;
+use crate::rule::Puzzle;
 use crate::strategy::{Engine, Finder, Search};
 use crate::work::Work;
 use std::ops::ControlFlow;
@@ -118,7 +119,7 @@ impl Counter {
 
     /// The surroundings of a search, which takes none of the options that are only for counts.
     pub(super) fn search_work(&self, options: SolveOptions, case: u64) -> Result<Work<'_>> {
-        if self.options.modulus.is_some() || self.options.rules.by.is_some() || self.options.engine != Engine::Auto {
+        if self.options.modulus.is_some() || self.options.rules.has_tally() || self.options.engine != Engine::Auto {
             return Err(Error::Unsupported(
                 "one cover is found with no modulus, no tally and no choice of engine".into(),
             ));

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::number::{Counts, Modulus, residue::primes_below};
 use crate::problem::Proof;
 use crate::reference::{self, check};
+use crate::rule::Gaps;
 use crate::strategy::{Chooser, Engine, Method, Purpose};
 use crate::work::Work;
 use rand::{TryRng, rngs::SysRng};
@@ -81,7 +82,7 @@ impl Counter {
         if let (Subject::Open([_, _]), Proof::Area { .. }, false) = (subject, proof, rules.tiles.depends_on_board()) {
             return Some(check::area_rules_out(
                 &rules.tiles,
-                if rules.gaps { 0 } else { subject.area() },
+                if rules.get::<Gaps>().is_some() { 0 } else { subject.area() },
                 subject.area(),
             ));
         }

@@ -1,12 +1,12 @@
 //! The search itself, under all rules.
 
-use crate::grid::{Point, Wrap, minus, plus};
+use crate::grid::{Point, Symmetry, Wrap, minus, plus};
 use crate::number::Counts;
-use crate::problem::{Puzzle, Symmetry};
+use crate::rule::{Laid, Puzzle};
 use dashu_int::UBig;
 use smallvec::{SmallVec, smallvec};
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// A way to deal with a cell: a tile over it, or none.
 pub struct Move {
@@ -14,6 +14,12 @@ pub struct Move {
     /// The cells on the endless grid, and their indices on the board.
     pub points: SmallVec<[Point; 4]>,
     pub cells: SmallVec<[usize; 4]>,
+}
+
+impl Move {
+    pub fn laid(&self) -> Option<Laid<'_>> {
+        Some(Laid { tile: self.tile?, shape: &self.points, shift: [0; 3] })
+    }
 }
 
 /// The index of the free cell that `point` repeats.
@@ -25,25 +31,14 @@ pub fn index_of(puzzle: &Puzzle, point: Point) -> Option<usize> {
 
 /// Every tile that can lie over `point`. With `is_first`, only those that start there, unless the board wraps.
 pub fn moves_over(puzzle: &Puzzle, point: Point, is_first: bool) -> Vec<Move> {
-    moves_within(puzzle, point, is_first, |_, _| true)
-}
-
-/// The same, with each tile only on the cells for which `may_cover(tile, index)`.
-pub fn moves_within(
-    puzzle: &Puzzle,
-    point: Point,
-    is_first: bool,
-    may_cover: impl Fn(usize, usize) -> bool,
-) -> Vec<Move> {
     let mut moves = Vec::new();
     for (tile, shape) in puzzle.tiles.shapes() {
         let handles = if is_first && puzzle.wrap == Wrap::None { &shape.points()[..1] } else { shape.points() };
         for shift in handles.iter().map(|&handle| minus(point, handle)).filter(|&it| puzzle.grid().phase(it) == 0) {
             let points = shape.points().iter().map(|&cell| plus(cell, shift));
             let mut cells = SmallVec::new();
-            let index = |point| index_of(puzzle, point).filter(|&index| may_cover(tile, index));
-            points.clone().map_while(index).for_each(|cell| cells.push(cell));
-            if cells.len() < points.len() || !suits_letters(puzzle, points.clone()) {
+            points.clone().map_while(|point| index_of(puzzle, point)).for_each(|cell| cells.push(cell));
+            if cells.len() < points.len() || !puzzle.admits(Laid { tile, shape: shape.points(), shift }) {
                 continue;
             }
             if puzzle.wrap == Wrap::None || BTreeSet::from_iter(&cells).len() == cells.len() {
@@ -56,16 +51,6 @@ pub fn moves_within(
         moves.push(Move { tile: None, points: smallvec![point], cells: index_of(puzzle, point).into_iter().collect() });
     }
     moves
-}
-
-/// Whether a tile on these points has no letter under it, or exactly one connected group of one.
-fn suits_letters(puzzle: &Puzzle, points: impl Iterator<Item = Point> + Clone) -> bool {
-    let board = &puzzle.board;
-    let letter = |point| index_of(puzzle, point).and_then(|it| board.placed(it / board.width(), it % board.width()));
-    let Some(start) = points.clone().find(|&point| board.has_placed() && letter(point).is_some()) else { return true };
-    let mut group = BTreeSet::new();
-    puzzle.grid().flood(start, |point| letter(point) == letter(start) && group.insert(index_of(puzzle, point)));
-    group == BTreeSet::from_iter(points.map(|point| index_of(puzzle, point)))
 }
 
 /// Passes `visit` every cover, and asks `go_on` before every move. Tells whether it finished.
@@ -95,8 +80,7 @@ pub fn search(puzzle: &Puzzle, mut visit: impl FnMut(&[&Move]), mut go_on: impl 
                 (position, choice) = (position + 1, 0);
                 continue;
             }
-        } else if tiles.iter().zip(&used).all(|(tile, &used)| tile.copies().allows(used)) && keeps_rules(puzzle, &made)
-        {
+        } else if keeps_rules(puzzle, &made) {
             visit(&made);
         }
         let Some((last, next)) = made.pop().zip(choices.pop()) else { return true };
@@ -108,25 +92,10 @@ pub fn search(puzzle: &Puzzle, mut visit: impl FnMut(&[&Move]), mut go_on: impl 
 }
 
 fn keeps_rules(puzzle: &Puzzle, cover: &[&Move]) -> bool {
-    let tiles = || cover.iter().filter(|it| it.tile.is_some()).count();
-    let is_thrifty =
-        puzzle.most_waste.is_none_or(|most| (puzzle.board.area() - tiles() * puzzle.least_area()) as u64 <= most);
-    is_thrifty && !(puzzle.tatami && four_tiles_meet(puzzle, cover))
-}
-
-/// Four tiles meet at a point if each that touches it has one cell there, and there are four.
-pub fn four_tiles_meet(puzzle: &Puzzle, cover: &[&Move]) -> bool {
-    let mut touching = BTreeMap::new();
-    for laid in cover.iter().filter(|it| it.tile.is_some()) {
-        let corners =
-            laid.points.iter().flat_map(|&cell| [[0, 0, 0], [0, 0, 1], [0, 1, 0], [0, 1, 1]].map(|it| plus(cell, it)));
-        for corner in BTreeSet::from_iter(corners) {
-            if let Some((corner, _)) = puzzle.wrap.fold_corner(corner, puzzle.board.extent()) {
-                *touching.entry(corner).or_insert(0) += 1;
-            }
-        }
+    puzzle.rules.is_empty() || {
+        let tiles = Vec::from_iter(cover.iter().filter_map(|it| it.laid()));
+        puzzle.rules.iter().all(|rule| rule.holds(puzzle, &tiles))
     }
-    touching.values().any(|&tiles| tiles == 4)
 }
 
 /// The counts up to `symmetries`, or `None` if `go_on` stopped the search. A cover is counted if

@@ -1,52 +1,55 @@
 //! Checks covers, and proofs of no cover, with none of the code that found them.
 
-use super::backtrack::{Move, four_tiles_meet, index_of, moves_over, moves_within};
+use super::backtrack::{index_of, moves_over};
 use crate::cover::Piece;
 use crate::grid::{Cell, Point, Wrap, minus, point_at};
-use crate::problem::{Colouring, Proof, Puzzle};
+use crate::problem::{Colouring, Proof};
+use crate::rule::{Laid, Puzzle};
 use crate::tile::TileSet;
 use std::collections::BTreeSet;
 
 /// Whether `pieces` are a cover, under all rules.
 pub fn is_cover(pieces: &[Piece], puzzle: &Puzzle) -> bool {
-    let (board, tiles, extent) = (&puzzle.board, puzzle.tiles.tiles(), puzzle.board.extent());
-    let (mut is_covered, mut used, mut moves) =
-        (vec![false; board.height() * board.width()], vec![0; tiles.len()], Vec::new());
-    let mut is_ambiguous = false;
-    for piece in pieces {
-        let points = piece.cells.iter().map(|&cell| point_at(cell, extent));
-        let (indices, first) =
-            (piece.cells.iter().map(|(row, column)| row * board.width() + column), point_at(piece.cells[0], extent));
-        let is_shape = |own: &[Point]| {
-            let shift = minus(first, own[0]);
-            puzzle.grid().phase(shift) == 0 && points.clone().map(|point| minus(point, shift)).eq(own.iter().copied())
-        };
-        if puzzle.wrap != Wrap::None || puzzle.tatami || board.has_placed() {
-            let is_it = |it: &Move| {
-                it.tile == Some(piece.tile)
-                    && BTreeSet::from_iter(it.cells.iter().copied()).into_iter().eq(indices.clone())
-            };
-            let is_own = |tile, index| {
-                tile == piece.tile && piece.cells.binary_search(&(index / board.width(), index % board.width())).is_ok()
-            };
-            let mut ways = moves_within(puzzle, first, false, is_own).into_iter().filter(is_it);
-            let Some(way) = ways.next() else { return false };
-            moves.push(way);
-            // On a short joined side, its cells do not tell which way round a tile lies.
-            is_ambiguous |= ways.next().is_some();
-        } else if !tiles[piece.tile].orientations().iter().any(|shape| is_shape(shape.points())) {
+    let board = &puzzle.board;
+    let mut is_covered = vec![false; board.height() * board.width()];
+    for &(row, column) in pieces.iter().flat_map(|piece| &piece.cells) {
+        if !board.is_free(row, column) || std::mem::replace(&mut is_covered[row * board.width() + column], true) {
             return false;
         }
-        for (&(row, column), index) in piece.cells.iter().zip(indices) {
-            if !board.is_free(row, column) || std::mem::replace(&mut is_covered[index], true) {
-                return false;
-            }
-        }
-        used[piece.tile] += 1;
     }
-    board.cells().all(|(row, column)| is_covered[row * board.width() + column] || board.is_optional(row, column))
-        && tiles.iter().zip(used).all(|(tile, used)| tile.copies().allows(used))
-        && !(puzzle.tatami && !is_ambiguous && four_tiles_meet(puzzle, &Vec::from_iter(&moves)))
+    if !board.cells().all(|(row, column)| is_covered[row * board.width() + column] || board.is_optional(row, column)) {
+        return false;
+    }
+    let (mut tiles, mut is_ambiguous) = (Vec::with_capacity(pieces.len()), false);
+    for piece in pieces {
+        let mut ways = ways_to_lay(piece, puzzle);
+        let Some(laid) = ways.next() else { return false };
+        tiles.push(laid);
+        // On a short joined side, its cells do not tell which way round a tile lies, nor so which items it claims.
+        is_ambiguous |= puzzle.wrap != Wrap::None && ways.next().is_some();
+    }
+    let mut rules = puzzle.rules.iter().filter(|rule| !(is_ambiguous && rule.items().is_some()));
+    rules.all(|rule| rule.holds(puzzle, &tiles))
+}
+
+/// Each orientation of a piece's tile, with each shift that puts it on exactly the piece's cells.
+fn ways_to_lay<'a>(piece: &'a Piece, puzzle: &'a Puzzle) -> impl Iterator<Item = Laid<'a>> {
+    let tile = puzzle.tiles.tiles().get(piece.tile).filter(|tile| tile.copies().max != Some(0));
+    let shapes = tile.filter(|tile| tile.area() == piece.cells.len()).into_iter().flat_map(|tile| tile.orientations());
+    let ways = shapes.map(|shape| shape.points()).flat_map(move |shape| {
+        let first = point_at(piece.cells[0], puzzle.board.extent());
+        let handles = if puzzle.wrap == Wrap::None { &shape[..1] } else { shape };
+        handles.iter().map(move |&handle| Laid { tile: piece.tile, shape, shift: minus(first, handle) })
+    });
+    let has_its_cells = move |laid: &Laid| {
+        let cells = laid.points().map(|point| puzzle.cell_under(point));
+        if puzzle.wrap == Wrap::None {
+            return cells.eq(piece.cells.iter().copied().map(Some));
+        }
+        cells.clone().all(|cell| cell.is_some_and(|cell| piece.cells.binary_search(&cell).is_ok()))
+            && BTreeSet::from_iter(cells).len() == piece.cells.len()
+    };
+    ways.filter(move |laid| puzzle.grid().phase(laid.shift) == 0 && has_its_cells(laid) && puzzle.admits(*laid))
 }
 
 /// Whether `proof` holds; `None` if it is of a kind that only another search can confirm.

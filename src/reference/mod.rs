@@ -17,7 +17,7 @@ pub(crate) use backtrack::counts;
 
 use crate::board::Board;
 use crate::grid::Cell;
-use crate::problem::Puzzle;
+use crate::rule::Puzzle;
 use crate::tile::TileSet;
 
 /// A tile on the board: its index in the set, and its cells in reading order.

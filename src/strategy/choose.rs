@@ -13,12 +13,12 @@ use crate::dlx::ExactCover;
 use crate::engine::plain::PlainSweep;
 use crate::engine::quick::Quick;
 use crate::error::{Error, Result};
-use crate::grid::{Grid, Wrap};
+use crate::grid::{Grid, Symmetry, Wrap};
 use crate::number::{Counts, Modulus};
-use crate::problem::{Placer, Problem, Proof, Pruning, Puzzle, Symmetry};
+use crate::problem::{Placer, Problem, Proof, Pruning, Quota};
+use crate::rule::{Puzzle, Shortcut};
 use crate::work::{Lease, Work};
 use crate::{costs, reference};
-use std::borrow::Cow;
 
 /// The share of a count's cost that a proof by colouring may take first, and the most nanoseconds.
 const COLOURING_SHARE: f64 = 0.003;
@@ -77,7 +77,7 @@ impl Options {
     /// The count of a board that takes microseconds, and needs no allocation.
     #[inline]
     pub fn quick_count(&self, board: &Board) -> Option<u64> {
-        if self.engine != Engine::Auto || !self.rules.are_plain() || !board.is_plain() {
+        if self.engine != Engine::Auto || !self.rules.are_only_tiles() || !board.is_plain() {
             return None;
         }
         let count = self.quick.get_or_init(|| Quick::new(&self.rules.tiles)).as_ref()?.count(board)?;
@@ -127,9 +127,7 @@ impl<'a> Chooser<'a> {
             symmetries = puzzle.symmetries(self.work)?;
         }
         if self.engine == Engine::Backtrack {
-            let (board, tiles) =
-                (Cow::Owned(puzzle.board.clone().into_owned()), Cow::Owned(puzzle.tiles.clone().into_owned()));
-            let puzzle = Puzzle { board, tiles, tallied: puzzle.tallied.clone(), ..*puzzle };
+            let puzzle = puzzle.clone().into_owned();
             return Ok(self.settled(Strategy::Reference(puzzle.into(), symmetries)));
         }
         let effort = costs::PROBLEM_INCIDENCE * puzzle.incidence_bound() + LEAST_EFFORT;
@@ -161,16 +159,16 @@ impl<'a> Chooser<'a> {
 
     /// Sweeps the board itself, for as long as that keeps pace with finishing in `effort` nanoseconds.
     fn sweep_board(self, puzzle: &Puzzle, symmetries: &[Symmetry], effort: f64) -> Result<Option<Finished>> {
-        let is_simple = puzzle.wrap == Wrap::None && !puzzle.tatami;
+        let is_simple = puzzle.wrap == Wrap::None && puzzle.has_only_cells();
         let is_forced = self.engine == Engine::Plain && symmetries.len() < 2;
         if !is_simple || !self.purpose.takes_shortcuts() || !(self.engine == Engine::Auto || is_forced) {
             return Ok(None);
         }
         let (board, lease) = (&puzzle.board, self.work.budget.empty_lease());
         let is_wide = matches!(puzzle.grid(), Grid::Square | Grid::Hex) && board.height() < board.width();
-        let turned = is_wide.then(|| puzzle.transposed());
+        let turned = (is_wide && puzzle.allows(Shortcut::Turning)).then(|| puzzle.transposed());
         let (placer, quota) =
-            (Placer::new(turned.as_ref().unwrap_or(puzzle), &lease)?, puzzle.quota(board.area() as u64));
+            (Placer::new(turned.as_ref().unwrap_or(puzzle), &lease)?, Quota::of(puzzle, board.area() as u64));
         let modulus = self.modulus.filter(|_| symmetries.len() < 2);
         let mut sweep = PlainSweep::over(&placer, &quota, modulus, self.work);
         let keeps_pace = |it: &PlainSweep| it.spent < effort * (0.125 + it.progress());
@@ -202,7 +200,11 @@ impl<'a> Chooser<'a> {
 
     fn refuse_vast_opening(self, puzzle: &Puzzle) -> Result<()> {
         let is_domino = puzzle.tiles.shapes().all(|(_, shape)| shape.cells().len() == 2);
-        if puzzle.board.area() <= VAST_AREA || puzzle.board.layers().is_some() || is_domino {
+        if puzzle.board.area() <= VAST_AREA
+            || puzzle.board.layers().is_some()
+            || is_domino
+            || !puzzle.allows(Shortcut::EarlyRefusal)
+        {
             return Ok(());
         }
         let refusal = self.refuse_wide_strip(puzzle.board.largest_open_square().width, &puzzle.tiles);
@@ -215,7 +217,7 @@ impl<'a> Chooser<'a> {
         let placer = Placer::new(puzzle, &lease)?;
         let problem = Problem::new(&placer, &lease, self.work)?;
         let strategy = match self.with_symmetries(&placer, &problem, symmetries, &lease)? {
-            Strategy::Zero(Proof::Forced) => Strategy::Zero(puzzle.diagnose(&problem)),
+            Strategy::Zero(Proof::Forced) => Strategy::Zero(puzzle.diagnose(&problem, self.work)?),
             strategy => strategy,
         };
         Ok(Choice { strategy, problem: (self.purpose == Purpose::List).then_some(problem), lease })

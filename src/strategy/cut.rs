@@ -8,7 +8,7 @@ use crate::board::Board;
 use crate::cover::Piece;
 use crate::error::Result;
 use crate::grid::{Bounds, Grid};
-use crate::problem::Puzzle;
+use crate::rule::{Puzzle, Shortcut};
 use hashbrown::HashMap;
 
 /// Smaller boards are searched whole.
@@ -97,8 +97,7 @@ fn shifted(piece: &Piece, by: Bounds) -> Piece {
 impl Finder<'_> {
     pub(super) fn cut(self, puzzle: &Puzzle) -> Result<Option<Vec<Piece>>> {
         let board = &puzzle.board;
-        let has_rules = puzzle.tiles.has_limits() || puzzle.tatami || board.has_placed();
-        if board.area() < LEAST_AREA || puzzle.grid() != Grid::Square || has_rules {
+        if board.area() < LEAST_AREA || puzzle.grid() != Grid::Square || !puzzle.allows(Shortcut::Cutting) {
             return Ok(None);
         }
         let frame = Bounds::around(board.cells());

@@ -10,7 +10,8 @@ use crate::costs;
 use crate::cover::Piece;
 use crate::engine::search::{CompleteSearch, Finding, Goal, Matching, Repair, Track};
 use crate::error::{Error, Result};
-use crate::problem::{Problem, Proof, Pruning, Puzzle};
+use crate::problem::{Problem, Proof, Pruning};
+use crate::rule::Puzzle;
 use crate::work::Work;
 
 /// Nanoseconds after which a search stops to look for a proof, and what that look may take.
@@ -100,38 +101,44 @@ impl Finder<'_> {
         self.work.advance(0.0)?;
         let first_effort = FIRST_ATTEMPT + 10.0 * FIRST_REPAIR * problem.placements.total() as f64;
         let mut verdict = match self.by_matching(puzzle, &problem)? {
-            None => self.problem(&problem, puzzle.gap(), Pruning::Probing, effort.min(first_effort))?,
+            None => self.problem(&problem, Pruning::Probing, effort.min(first_effort))?,
             verdict => verdict,
         };
         if verdict.is_none() && effort > first_effort {
             verdict = match colouring(FIRST_ATTEMPT) {
-                None => self.problem(&problem, puzzle.gap(), Pruning::Deep, effort)?,
+                None => self.problem(&problem, Pruning::Deep, effort)?,
                 proof => proof.map(Err),
             };
         }
         // A reason that a person can check beats the word of a search.
-        let explain = |proof| match (puzzle.diagnose(&problem), proof) {
-            (Proof::Forced, proof @ (Proof::Forced | Proof::Search)) => colouring(setup(puzzle)).unwrap_or(proof),
-            (Proof::Forced, proof) | (proof, _) => proof,
+        let explain = |proof| {
+            Ok(match (puzzle.diagnose(&problem, self.work)?, proof) {
+                (Proof::Forced, proof @ (Proof::Forced | Proof::Search)) => colouring(setup(puzzle)).unwrap_or(proof),
+                (Proof::Forced, proof) | (proof, _) => proof,
+            })
         };
         let pieces = |ids: Vec<u32>| ids.into_iter().filter_map(|id| Piece::of(id, &problem, puzzle)).collect();
-        Ok(verdict.map(|verdict| verdict.map(|(ids, search)| (pieces(ids), search)).map_err(explain)))
+        Ok(match verdict {
+            Some(Ok((ids, search))) => Some(Ok((pieces(ids), search))),
+            Some(Err(proof)) => Some(Err(explain(proof)?)),
+            None => None,
+        })
     }
 
     fn by_matching(self, puzzle: &Puzzle, problem: &Problem) -> Result<Verdict<u32>> {
-        let Some(matching) = Matching::largest(problem, puzzle.gap(), self.work)? else { return Ok(None) };
+        let Some(matching) = Matching::largest(problem, self.work)? else { return Ok(None) };
         let cells = |items: Vec<u32>| {
             items.into_iter().map(|it| puzzle.board.cell_at(problem.items[it as usize].place)).collect()
         };
         Ok(match matching.shortage().map(|lists| lists.map(cells)) {
             None => Some(Ok((matching.placements(), Search::Matching))),
-            Some(_) if puzzle.board.optional_area() > 0 || puzzle.tatami => None,
+            Some(_) if puzzle.board.optional_area() > 0 => None,
             Some([cells, partners]) => Some(Err(Proof::Matching { cells, partners })),
         })
     }
 
-    /// The ids of the placements of a cover. A placement of the tile `gap` is a filler, and may be left out.
-    pub fn problem(self, problem: &Problem, gap: u32, pruning: Pruning, effort: f64) -> Result<Verdict<u32>> {
+    /// The ids of the placements of a cover. Those that are gaps may be left out.
+    pub fn problem(self, problem: &Problem, pruning: Pruning, effort: f64) -> Result<Verdict<u32>> {
         let Some(regions) = problem.split(pruning, self.work)? else { return Ok(Some(Err(Proof::Forced))) };
         let (mut ids, mut hardest, mut open) = (regions.forced_ids(), Search::Pruning, regions.unforced());
         // An easy region with no cover must not wait for a hard one, so each first gets a short turn.
@@ -141,7 +148,7 @@ impl Finder<'_> {
                 let region = regions.extract(region);
                 self.work.advance(0.0)?;
                 let effort = if is_first_turn && open.len() > 1 { effort.min(FIRST_ATTEMPT / 100.0) } else { effort };
-                Ok(match self.region(&region, gap, effort)? {
+                Ok(match self.region(&region, effort)? {
                     (Finding::Cover(cover), search) => {
                         (Finding::Cover(cover.iter().map(|&it| region.ids[it as usize]).collect()), search)
                     }
@@ -165,7 +172,7 @@ impl Finder<'_> {
         Ok(open.is_empty().then_some(Ok((ids, hardest))))
     }
 
-    fn region(self, problem: &Problem, gap: u32, most_effort: f64) -> Result<(Finding, Search)> {
+    fn region(self, problem: &Problem, most_effort: f64) -> Result<(Finding, Search)> {
         let (work, size) = (self.work, problem.placements.total() as f64);
         let mut effort = FIRST_SEARCH * size;
         let mut entrants = Vec::from_iter(
@@ -177,7 +184,7 @@ impl Finder<'_> {
         let undecided =
             |findings: &[(Finding, Search)]| findings.iter().all(|(finding, _)| *finding == Finding::Undecided);
         if undecided(&findings) && first_effort < most_effort {
-            let track = Track::new(problem, axes(problem, false).0, false, gap);
+            let track = Track::new(problem, axes(problem, false).0, false);
             entrants.splice(0..0, track.map(|track| Entrant::Beam(track, Vec::new())));
         }
         while undecided(&findings) && effort < most_effort && first_effort < most_effort {

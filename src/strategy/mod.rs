@@ -26,9 +26,11 @@ use crate::engine::Strip;
 use crate::engine::determinant::Kasteleyn;
 use crate::engine::recurrence::Lengths;
 use crate::error::Error;
+use crate::grid::Symmetry;
 use crate::number::Counts;
 use crate::plan::Plan;
-use crate::problem::{Proof, Puzzle, Symmetry};
+use crate::problem::Proof;
+use crate::rule::Puzzle;
 use slices::Slice;
 
 pub enum Strategy<'a> {

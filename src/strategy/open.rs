@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 use crate::grid::{Grid, Motion, Wrap};
 use crate::plan;
 use crate::problem::colouring::Folded;
-use crate::problem::{Proof, Rules, area_proof};
+use crate::problem::{Proof, area_proof};
+use crate::rule::{Rules, Shortcut};
 use crate::tile::TileSet;
 use dashu_int::ops::BitTest;
 use num_integer::Integer;
@@ -56,7 +57,7 @@ impl<'a> Chooser<'a> {
     /// The motion that brings the longest side first, and the sides then, where the grid allows that.
     pub fn longest_first(self, sides: &[u64]) -> (Option<Motion>, Vec<u64>) {
         let rules = &self.options.rules;
-        let may_turn = rules.wrap == Wrap::None && rules.tiles.grid() != Grid::Triangle && rules.by.is_none();
+        let may_turn = rules.allow(Shortcut::Turning) && rules.tiles.grid() != Grid::Triangle;
         let (motion, order) = match *sides {
             [height, width] if height < width && may_turn => (Motion::TRANSPOSE, vec![width, height]),
             [a, b, c] if c > a.max(b) && may_turn => (Motion::Axes { reversed: 0, order: 2 }, vec![c, a, b]),
@@ -69,10 +70,9 @@ impl<'a> Chooser<'a> {
     /// Whether boards with these sides across are the first rows of one strip, which is the best way to count them.
     pub fn has_strip(self, section: &[u64]) -> bool {
         let rules = &self.options.rules;
-        let rows_end = rules.wrap == Wrap::None || rules.wrap == Wrap::Cylinder || section.len() == 2;
-        let is_plain = !self.options.distinct && !rules.tatami && rules.tiles.is_settled_by_width();
-        rows_end
-            && is_plain
+        rules.allow(if section.len() == 2 { Shortcut::LayerStrips } else { Shortcut::RowStrips })
+            && !self.options.distinct
+            && rules.tiles.is_settled_by_width()
             && !section.contains(&0)
             && matches!(self.engine, Engine::Auto | Engine::Hashed | Engine::Packed)
     }
@@ -82,7 +82,7 @@ impl<'a> Chooser<'a> {
         let is_domino =
             rules.tiles.shapes().all(|(_, shape)| shape.cells().len() == 2) && rules.tiles.grid() != Grid::Hex;
         is_domino
-            && rules.are_plain()
+            && rules.are_only_tiles()
             && self.engine == Engine::Auto
             && matches!(*section, [width] if width > WIDEST_DOMINO_STRIP)
     }
@@ -90,18 +90,16 @@ impl<'a> Chooser<'a> {
     /// A proof that the open board has no cover, with no need to build it.
     pub fn open_proof(self, sides: &[u64], colours: bool) -> Result<Option<Proof>> {
         let rules = &self.options.rules;
-        if rules.tiles.depends_on_board() || sides.contains(&0) {
+        if !rules.allow(Shortcut::OpenProofs) || rules.tiles.depends_on_board() || sides.contains(&0) {
             return Ok(None);
         }
         // A small board with the same kinds of side stands in for the rules.
         let model = open_board(&Vec::from_iter(sides.iter().map(|&side| if side > 4 { 4 + side % 2 } else { side })))?;
         let puzzle = rules.puzzle(&model, self.work.budget)?;
-        let by_area = area_proof(&puzzle.tiles, if rules.gaps { 0 } else { area(sides) }, area(sides));
-        let may_colour = colours
-            && rules.wrap == Wrap::None
-            && !rules.gaps
-            && self.engine == Engine::Auto
-            && area(sides) < u128::MAX;
+        let has_gaps = puzzle.board.optional_area() > 0;
+        let by_area = area_proof(&puzzle.tiles, if has_gaps { 0 } else { area(sides) }, area(sides));
+        let may_colour =
+            colours && puzzle.wrap == Wrap::None && !has_gaps && self.engine == Engine::Auto && area(sides) < u128::MAX;
         let extent = if let [a, b, c] = *sides { [a, b, c] } else { [1, sides[0], sides[1]] };
         let colouring = || puzzle.colouring_of(COLOURING_EFFORT, 0.0, |period| Folded::open(extent, period));
         Ok(by_area.or_else(|| may_colour.then(colouring).flatten().map(Proof::Colouring)))
@@ -128,7 +126,7 @@ impl<'a> Chooser<'a> {
         }
         let strip = self.strip(section, motion, area(sides))?;
         let (rules, width) = (&self.options.rules, strip.width as u64);
-        let unit = if rules.gaps { 1 } else { rules.tiles.area_unit().max(1) as u64 };
+        let unit = strip.area_unit();
         // A second route proves a recurrence for twice the step.
         let step = (unit / unit.gcd(&width)).lcm(&strip.period()) << u32::from(self.is_check());
         let lengths = Lengths { step, offset: rows % step };
@@ -136,7 +134,7 @@ impl<'a> Chooser<'a> {
         let against_residues =
             self.modulus.filter(|_| !self.is_check()).map_or(u64::MAX, |_| 4 * (rows / step / width).isqrt());
         let affordable = (rows / step / 8).min(against_residues).min(MAX_STATES as u64) as usize;
-        let may_recur = rules.by.is_none() && !rules.tiles.has_endless_counter();
+        let may_recur = rules.allow(Shortcut::Recurrences);
         let states = may_recur.then(|| strip.count_states(lengths, affordable, self.work)).transpose()?.flatten();
         Ok(self.settled(match states {
             Some(states) => Strategy::Recurrence { strip: strip.into(), lengths, states, n: rows / step },
@@ -152,17 +150,18 @@ impl<'a> Chooser<'a> {
     fn moved_rules(self, section: &[usize], motion: Option<Motion>) -> Result<Rules> {
         let (rules, longest) = (&self.options.rules, section.iter().copied().max().unwrap_or(1));
         let tiles = rules.tiles_for(&[&[longest], section].concat(), self.work.budget)?;
-        Ok(Rules {
-            tiles: motion.map_or_else(|| tiles.clone().into_owned(), |motion| tiles.moved(motion)),
-            ..rules.clone()
-        })
+        Ok(rules.with_tiles(match motion {
+            Some(motion) => tiles.moved(motion),
+            None => tiles.into_owned(),
+        }))
     }
 
     /// The strip with these sides across, for up to `area` cells, with its table chosen.
     pub fn strip(self, section: &[u64], motion: Option<Motion>, area: u128) -> Result<Strip<'a>> {
         let section = Vec::from_iter(section.iter().map(|&side| side.min(Board::MAX_CELLS as u64) as usize));
         let rules = self.moved_rules(&section, motion)?;
-        if let [width @ (65..)] = section[..] {
+        let may_refuse = rules.allow(Shortcut::EarlyRefusal);
+        if may_refuse && let [width @ (65..)] = section[..] {
             self.refuse_wide_strip(width, &rules.tiles)?;
         }
         let mut strip = Strip::new(&section, &rules, area.try_into().unwrap_or(u64::MAX), self.work)?;
@@ -178,7 +177,7 @@ impl<'a> Chooser<'a> {
             Engine::Auto => NARROWEST_PACKING.map(|narrowest| is_dense && strip.width >= narrowest),
             _ => [false; 2],
         };
-        if let ([width @ 11..=64], [false, _]) = (&section[..], strip.packs) {
+        if may_refuse && let ([width @ 11..=64], [false, _]) = (&section[..], strip.packs) {
             self.refuse_wide_strip(*width, &rules.tiles)?;
         }
         Ok(strip)
@@ -186,7 +185,7 @@ impl<'a> Chooser<'a> {
 
     /// Fails if narrow strips show that the states of one `width` wide miss the budget by a wide margin.
     pub(super) fn refuse_wide_strip(self, width: usize, tiles: &TileSet) -> Result<()> {
-        let (depth, rules, mut narrower) = (tiles.reach()[1], Rules { tiles: tiles.clone(), ..Rules::default() }, 0);
+        let (depth, rules, mut narrower) = (tiles.reach()[1], Rules::default().with_tiles(tiles.clone()), 0);
         for pilot in (2..width.min(PILOT_WIDTH + 1)).step_by(2) {
             let (mut rows, mut states) = (0, 0);
             Strip::new(&[pilot], &rules, u64::MAX, self.work)?.sweep_hashed(
@@ -219,7 +218,7 @@ impl<'a> Chooser<'a> {
         const PILOT_ROWS: u64 = 120;
         const PILOT_COLUMNS: u64 = 6;
         if self.options.rules.tiles.has_limits()
-            || !self.options.rules.are_plain()
+            || !self.options.rules.are_only_tiles()
             || width.saturating_mul(rows) < 1 << 26
         {
             return Ok(());

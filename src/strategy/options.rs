@@ -4,7 +4,7 @@ use crate::engine::quick::Quick;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 use crate::number::Modulus;
-use crate::problem::Rules;
+use crate::rule::Rules;
 use crate::tile::TileSet;
 use std::sync::{Arc, OnceLock};
 
@@ -57,7 +57,7 @@ pub struct Options {
 impl Options {
     /// Fails if an option needs a board, which an exact-cover problem does not have.
     pub fn check_no_geometry(&self) -> Result<()> {
-        if self.distinct || !self.rules.are_plain() || matches!(self.engine, Engine::Backtrack | Engine::Packed) {
+        if self.distinct || !self.rules.are_only_tiles() || matches!(self.engine, Engine::Backtrack | Engine::Packed) {
             let cause = "an exact-cover problem has no geometry, so no symmetries, wraps, gaps, tatami rule or tallies, \
                          and neither the packed table nor the backtracker";
             return Err(Error::Unsupported(cause.into()));
@@ -66,6 +66,6 @@ impl Options {
     }
 
     pub fn with_tiles(&self, tiles: TileSet) -> Self {
-        Self { rules: Rules { tiles, ..self.rules.clone() }, quick: Arc::default(), ..self.clone() }
+        Self { rules: self.rules.with_tiles(tiles), quick: Arc::default(), ..self.clone() }
     }
 }

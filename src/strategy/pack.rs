@@ -14,8 +14,9 @@ use crate::board::Board;
 use crate::cover::Piece;
 use crate::engine::search::{Goal, Matching, Track};
 use crate::error::{Error, Result};
-use crate::grid::{Wrap, plus};
-use crate::problem::{Placer, Problem, Puzzle};
+use crate::grid::plus;
+use crate::problem::{Placer, Problem};
+use crate::rule::{Puzzle, Shortcut};
 
 /// Boards of more cells are first searched for a cover with as few gaps as their area allows.
 const LARGE_AREA: usize = 500;
@@ -63,19 +64,18 @@ impl Finder<'_> {
     /// large board by covering it without its last few cells.
     fn meet_area_bound(self, placer: &Placer) -> Result<Option<Vec<Piece>>> {
         let (puzzle, board, least) = (placer.puzzle, &placer.puzzle.board, placer.puzzle.least_area());
-        if puzzle.tiles.has_limits() || puzzle.tatami || puzzle.wrap != Wrap::None || board.has_placed() {
+        if !puzzle.allows(Shortcut::Cutting) {
             return Ok(None);
         }
         let (mut is_taken, mut pieces, mut items, mut gaps) =
             (vec![false; placer.items.len()], Vec::new(), Vec::new(), 0);
         for item in 0..placer.items.len() as u32 {
             if !is_taken[item as usize] && gaps < least {
-                placer.placements_at(item, &mut items, |placement| {
-                    if placement.items.len() == least && placement.items.iter().all(|&it| !is_taken[it as usize]) {
-                        placement.items.iter().for_each(|&it| is_taken[it as usize] = true);
-                        let cells =
-                            placement.items.iter().map(|&it| board.cell_at(placer.items[it as usize].place)).collect();
-                        pieces.push(Piece { cells, tile: placement.tile as usize, id: 0 });
+                placer.placements_at(item, &mut items, |laid, items| {
+                    if items.len() == least && items.iter().all(|&it| !is_taken[it as usize]) {
+                        items.iter().for_each(|&it| is_taken[it as usize] = true);
+                        let cells = items.iter().map(|&it| board.cell_at(placer.items[it as usize].place)).collect();
+                        pieces.push(Piece { cells, tile: laid.tile, id: 0 });
                     }
                 });
                 gaps += usize::from(!is_taken[item as usize]);
@@ -97,17 +97,16 @@ impl Finder<'_> {
     }
 
     fn pack_region(self, puzzle: &Puzzle, problem: &Problem) -> Result<Option<Vec<u32>>> {
-        if let Some(matching) = Matching::largest(problem, puzzle.gap(), self.work)?.filter(|_| !puzzle.tatami) {
+        if let Some(matching) = Matching::largest(problem, self.work)? {
             return Ok(Some(matching.placements()));
         }
         let (waste, unit) = (puzzle.waste(), puzzle.least_area() as u32);
         let cells = problem.items.iter().filter(|item| item.is_cell).count() as u32;
         let too_wide =
             || Error::Limit("no packing was found that meets a bound, and the board is too wide to sweep".into());
-        let track =
-            |backwards| Track::new(problem, axes(problem, false).0, backwards, puzzle.gap()).ok_or_else(too_wide);
+        let track = |backwards| Track::new(problem, axes(problem, false).0, backwards).ok_or_else(too_wide);
         // A tile that lies across the middle would have its waste counted in both halves.
-        let halves = waste[..waste.len() - 1].iter().all(|&waste| waste == 0) && !puzzle.tatami;
+        let halves = waste[..waste.len() - 1].iter().all(|&waste| waste == 0) && problem.has_only_cells();
         let copies = puzzle.tiles.tiles().iter().try_fold(0u64, |sum, tile| sum.checked_add(tile.copies().max?));
         let mut least_waste = cells - unit * copies.unwrap_or(u64::MAX).min((cells / unit).into()) as u32;
         let needed = puzzle.tiles.tiles().iter().fold(0u64, |sum, tile| sum.saturating_add(tile.copies().min));
@@ -154,7 +153,7 @@ impl Finder<'_> {
             let is_complete = beams.iter().all(|beam| beam.is_complete);
             let found = beams.into_iter().filter_map(|beam| beam.best).min_by_key(|(waste, _)| *waste);
             if found.is_none() && width == FIRST_WIDTH * WIDENING {
-                least_waste = least_waste.max(cells - unit * colouring_bound(problem, puzzle.gap()).min(cells / unit));
+                least_waste = least_waste.max(cells - unit * colouring_bound(problem).min(cells / unit));
             }
             width *= if found.is_some() && best.is_some() { 1 } else { WIDENING };
             best = found.or(best);
@@ -175,7 +174,7 @@ fn is_symmetric(problem: &Problem) -> bool {
 }
 
 /// Marks one cell of each block, or one diagonal in so many. If every tile covers some marks, few can fit.
-fn colouring_bound(problem: &Problem, gap: u32) -> u32 {
+fn colouring_bound(problem: &Problem) -> u32 {
     let classes: [fn([i32; 3], i32) -> i32; 3] = [
         |[_, row, column], period| row % period * period + column % period,
         |[layer, row, column], period| (layer + row + column) % period,
@@ -189,8 +188,7 @@ fn colouring_bound(problem: &Problem, gap: u32) -> u32 {
             marks
         };
         let mut fewest = [u32::MAX; (MAX_PERIOD * MAX_PERIOD) as usize];
-        for placement in (0..problem.placement_count()).filter(|&it| problem.tiles[it].iter().any(|&tile| tile != gap))
-        {
+        for placement in (0..problem.placement_count()).filter(|&it| problem.lays_tile(it)) {
             fewest
                 .iter_mut()
                 .zip(tally(&mut problem.placements[placement].iter().copied()))

@@ -4,8 +4,9 @@ use super::{Chooser, Finder, Options};
 use crate::cover::Piece;
 use crate::engine::search::{CompleteSearch, Finding};
 use crate::error::{Error, Result};
-use crate::grid::point_at;
-use crate::problem::{Mover, Placer, Problem, Pruning, Puzzle, Symmetry};
+use crate::grid::{Symmetry, point_at};
+use crate::problem::{Mover, Placer, Problem, Pruning};
+use crate::rule::Puzzle;
 use crate::work::Work;
 use hashbrown::HashSet;
 
@@ -49,7 +50,7 @@ impl Finder<'_> {
         let placer = Placer::new(puzzle, &lease)?;
         let problem = Problem::new(&placer, &lease, self.work)?;
         let first = self.placements_of(first, &placer, &problem, puzzle)?;
-        let lays_tile = |id: u32| problem.tiles[id].iter().any(|&tile| tile != puzzle.gap());
+        let lays_tile = |id: u32| problem.lays_tile(id);
         let mut known = KnownCover { tiles: first.iter().copied().collect(), images: None };
         known.tiles.retain(|&id| lays_tile(id));
         if options.distinct {
@@ -80,12 +81,8 @@ impl Finder<'_> {
                     Finding::Undecided => break,
                 }
             }
-            let anew = Self { seed: self.seed.wrapping_add(round), ..self }.problem(
-                &problem,
-                puzzle.gap(),
-                Pruning::Probing,
-                effort,
-            )?;
+            let anew =
+                Self { seed: self.seed.wrapping_add(round), ..self }.problem(&problem, Pruning::Probing, effort)?;
             if let Some(Ok((ids, _))) = anew
                 && let Some(second) = as_new(ids)?
             {
@@ -119,10 +116,10 @@ impl Finder<'_> {
             Ok(Vec::from_iter(problem.covering[item].iter().copied().filter(lays_it)))
         };
         let ways = pieces.iter().map(ways_to_lay).collect::<Result<Vec<_>>>()?;
-        if !puzzle.tatami || ways.iter().all(|ids| ids.len() == 1) {
+        if puzzle.has_only_cells() || ways.iter().all(|ids| ids.len() == 1) {
             return Ok(ways.iter().map(|ids| ids[0]).collect());
         }
-        // On a short joined side a piece can lie either way round, and the tatami rule may allow only one.
+        // On a short joined side a piece can lie either way round, and the rules may allow only one.
         let ways = ways.concat();
         let mut search = CompleteSearch::new(problem, &ways, self.seed);
         while let Finding::Cover(mut ids) = search.next(f64::INFINITY, self.work)? {

@@ -2,7 +2,8 @@
 
 use super::{Chooser, Engine, Strategy};
 use crate::error::Result;
-use crate::problem::{Class, Mover, Pieces, Placer, Problem, Symmetry};
+use crate::grid::Symmetry;
+use crate::problem::{Class, Mover, Pieces, Placer, Problem};
 use crate::work::Lease;
 use hashbrown::HashMap;
 

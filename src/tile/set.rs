@@ -267,11 +267,6 @@ impl TileSet {
         self.tiles.iter().any(|tile| tile.copies != Copies::ANY && tile.copies.max != Some(0))
     }
 
-    /// Whether the copies of some tile must be counted, with no maximum to stop at.
-    pub(crate) fn has_endless_counter(&self) -> bool {
-        self.tiles.iter().any(|tile| tile.copies.min > 0 && tile.copies.max.is_none())
-    }
-
     /// The number that divides the area of everything that the tiles can cover.
     pub(crate) fn area_unit(&self) -> usize {
         self.shapes().fold(0, |unit, (_, shape)| unit.gcd(&shape.cells().len()))
@@ -290,14 +285,6 @@ impl TileSet {
             images[tile] = *owners.get(&shape.image(self.grid, motion))?;
         }
         images.iter().zip(self.tiles()).all(|(&image, tile)| self.tiles[image].copies == tile.copies).then_some(images)
-    }
-
-    /// The same tiles in the same order. Those that may be laid at all may be laid as often as wanted.
-    pub(crate) fn without_limits(&self) -> Self {
-        let mut set = Self { source: None, ..self.clone() };
-        let usable = Arc::make_mut(&mut set.tiles).iter_mut().filter(|tile| tile.copies.max != Some(0));
-        usable.for_each(|tile| tile.copies = Copies::ANY);
-        set
     }
 
     /// The set for boards that are moved by `motion`.

@@ -2,9 +2,8 @@
 
 use crate::cli::console::{Console, Printer};
 use crate::cli::failure::Outcome;
-use crate::cli::options;
 use crate::cli::trial_input::TrialInput;
-use crate::cli::values;
+use crate::cli::{options, values};
 use crate::judge;
 
 #[derive(clap::Args)]

@@ -1,10 +1,11 @@
-//! A complete search: always cover the item with the fewest options.
+//! A complete search: always cover the needed item with the fewest options.
 
 use super::Finding;
 use crate::costs;
 use crate::engine::hashed::hash;
 use crate::error::Result;
 use crate::problem::{Lists, Mark, Partial, Problem};
+use crate::rule::Demand;
 use crate::work::Work;
 
 /// The open items, from the first on, among which the tightest is taken.
@@ -81,8 +82,11 @@ impl<'a> CompleteSearch<'a> {
                 }
                 continue;
             };
-            let tightest =
-                open.take(LOOKED_AT).min_by_key(|&item| partial.options[item as usize]).unwrap_or(first_open);
+            // An optional item can always be left out, so deciding on it proves little.
+            let tightness = |&item: &u32| {
+                (problem.items[item as usize].demand == Demand::AtMostOnce, partial.options[item as usize])
+            };
+            let tightest = open.take(LOOKED_AT).min_by_key(tightness).unwrap_or(first_open);
             let mut options = Vec::from_iter(partial.live(tightest));
             // The last is tried first.
             options.sort_by_cached_key(|&placement| {

@@ -14,9 +14,9 @@ pub struct Matching<'a> {
 impl<'a> Matching<'a> {
     /// A largest matching, with fillers left aside. `None` if a tile is limited or has not two cells,
     /// or the cells do not fall into two sides.
-    pub fn largest(problem: &'a Problem, gap: u32, work: &Work) -> Result<Option<Self>> {
-        let is_pair = |placement: u32| problem.placements[placement].len() == 2 || problem.tiles[placement] == [gap];
-        if !problem.quota.is_empty() || !(0..problem.placement_count()).all(is_pair) {
+    pub fn largest(problem: &'a Problem, work: &Work) -> Result<Option<Self>> {
+        let is_pair = |placement: u32| problem.placements[placement].len() == 2 || problem.is_gap(placement);
+        if !problem.quota.is_empty() || !problem.has_only_cells() || !(0..problem.placement_count()).all(is_pair) {
             return Ok(None);
         }
         let mut matching = Self { problem, is_left: Vec::new(), owners: vec![NONE; problem.items.len()] };

@@ -44,8 +44,8 @@ pub struct Track<'a> {
 }
 
 impl<'a> Track<'a> {
-    /// A placement whose tile is `gap` is a filler. `None` if placements reach too far.
-    pub fn new(problem: &'a Problem, axes: [usize; 3], backwards: bool, gap: u32) -> Option<Self> {
+    /// `None` if placements reach too far.
+    pub fn new(problem: &'a Problem, axes: [usize; 3], backwards: bool) -> Option<Self> {
         let (mut positions, length, line_length) = positions(problem, axes);
         if backwards {
             positions.iter_mut().for_each(|position| *position = length - 1 - *position);
@@ -58,7 +58,7 @@ impl<'a> Track<'a> {
             let mut offsets: SmallVec<[u32; 8]> = items.iter().map(|&item| positions[item as usize]).collect();
             offsets.sort_unstable();
             let first = offsets[0];
-            if problem.tiles[placement] == [gap] {
+            if problem.is_gap(placement) {
                 spots[first as usize] = Spot::Optional(placement);
                 continue;
             }
@@ -95,7 +95,7 @@ fn positions(problem: &Problem, axes: [usize; 3]) -> (Vec<u32>, u32, u32) {
     let least = axes.map(|axis| along(axis).min().unwrap_or(0));
     let sides = [0, 1, 2].map(|index| (along(axes[index]).max().unwrap_or(0) - least[index]) as usize + 1);
     let (length, line_length) = (sides[0] * sides[1] * sides[2], if sides[2] > 1 { sides[2] } else { sides[1] });
-    if length > MAX_SPARSENESS * problem.items.len() || problem.items.iter().any(|item| !item.is_cell) {
+    if length > MAX_SPARSENESS * problem.items.len() || !problem.has_only_cells() {
         return (Line::new(problem, axes, false).ranks, problem.item_count(), line_length as u32);
     }
     let position =

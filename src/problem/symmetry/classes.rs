@@ -2,9 +2,10 @@
 //!
 //! Conjugate symmetries do, and so do two that are powers of each other.
 
-use super::{PROBE, Probe, Products, SYMMETRY_BYTES, Symmetry};
+use super::{PROBE, Products, SYMMETRY_BYTES};
 use crate::error::Result;
-use crate::problem::Puzzle;
+use crate::grid::{Probe, Symmetry};
+use crate::rule::Puzzle;
 use crate::work::Work;
 use hashbrown::HashMap;
 use num_integer::Integer;

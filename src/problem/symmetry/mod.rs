@@ -10,9 +10,10 @@ mod trial;
 pub use classes::Class;
 pub use mover::Mover;
 
-use super::{Placer, Puzzle};
+use super::Placer;
 use crate::error::Result;
-use crate::grid::{Motion, Point, Wrap, minus, plus};
+use crate::grid::{Motion, Point, Probe, Symmetry, Wrap, minus};
+use crate::rule::Puzzle;
 use crate::work::Work;
 use hashbrown::HashSet;
 use trial::Trial;
@@ -20,21 +21,7 @@ use trial::Trial;
 /// The bytes for each symmetry while a group is found or sorted into classes.
 const SYMMETRY_BYTES: u64 = 250;
 
-/// Points that no two symmetries move alike.
-type Probe = [Point; 4];
-const PROBE: Probe = [[0, 0, 0], [0, 0, 2], [0, 2, 0], [1, 0, 0]];
-
-#[derive(Clone, Copy)]
-pub struct Symmetry {
-    pub motion: Motion,
-    shift: Point,
-}
-
-impl Symmetry {
-    pub fn apply(self, point: Point) -> Point {
-        plus(self.motion.apply(point), self.shift)
-    }
-}
+const PROBE: Probe = Symmetry::PROBE;
 
 /// The products of some symmetries, each known by where it takes [`PROBE`].
 struct Products {
@@ -112,9 +99,7 @@ impl Puzzle<'_> {
     }
 
     fn moved_probe(&self, probe: Probe, symmetry: Symmetry) -> Probe {
-        let mut image = probe.map(|point| symmetry.apply(point));
-        self.wrap.bring_home(&mut image, self.board.extent());
-        image
+        symmetry.moved_probe(probe, self.wrap, self.board.extent())
     }
 
     /// The cells of a tile's image, as [`Placer`] would list them.
@@ -140,7 +125,7 @@ fn products_and_witnesses_find_what_a_check_of_each_candidate_finds() {
         let flaw = (rng.random_range(0..2 * height), rng.random_range(0..width));
         let is_free = |row, column| ((row + slope * column) % period < 2) != ((row, column) == flaw);
         let (board, tiles) = (Board::build(height, width, is_free), TileReader::new().grid(grid).usual());
-        let puzzle = Puzzle { wrap, ..Puzzle::plain(&board, &tiles) };
+        let puzzle = Puzzle { wrap, ..Puzzle::plain(&board, &tiles) }.with(crate::rule::Wrapping(wrap));
         let (Some(first), None) = (board.points().next(), wrap.misfit(grid, board.extent())) else { continue };
 
         let candidates = Motion::all(grid).into_iter().flat_map(|motion| puzzle.candidates(motion, first));

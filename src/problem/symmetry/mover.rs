@@ -1,10 +1,9 @@
 //! What a symmetry does to the items and placements of a problem.
 
-use super::Symmetry;
 use crate::error::Result;
-use crate::grid::{Point, plus};
-use crate::problem::tatami::SIDES;
+use crate::grid::{Point, Symmetry};
 use crate::problem::{Permutation, Placer, Problem};
+use crate::rule::Slot;
 use crate::work::{Lease, Work};
 use hashbrown::{HashMap, HashSet};
 use std::rc::Rc;
@@ -32,9 +31,9 @@ impl<'a> Mover<'a> {
         let (mut points, mut items) = (Vec::<Rc<[Point]>>::new(), Vec::new());
         for item in 0..problem.item_count() {
             work.advance(0.0)?;
-            placer.placements_at(item, &mut items, |placement| {
-                if problem.quota.charge(&[placement.tile], &mut problem.quota.start()) {
-                    points.push(placement.shape.points().iter().map(|&point| plus(point, placement.shift)).collect());
+            placer.placements_at(item, &mut items, |laid, _| {
+                if problem.quota.has_room_for(laid.tile as u32) {
+                    points.push(laid.points().collect());
                 }
             });
         }
@@ -80,19 +79,14 @@ impl<'a> Mover<'a> {
     }
 
     fn item_images(&self, symmetry: Symmetry) -> Vec<u32> {
-        let placer = self.placer;
+        let (placer, puzzle) = (self.placer, self.placer.puzzle);
         let mut images = Vec::with_capacity(placer.items.len());
-        while let Some(item) = placer.items.get(images.len()) {
-            if item.is_cell {
-                images.push(placer.item_at(symmetry.apply(item.place)).expect("a symmetry keeps the cells"));
-                continue;
+        for host in puzzle.board.points() {
+            images.push(placer.item_at(symmetry.apply(host)).expect("a symmetry keeps the cells"));
+            for hosting in &placer.hostings {
+                let slots = (0..hosting.rule.hosted_by(puzzle, host).len()).map(|index| Slot { host, index });
+                images.extend(slots.map(|slot| placer.item_in(hosting, hosting.rule.image(puzzle, slot, symmetry))));
             }
-            let cells = SIDES.map(|side| symmetry.apply(plus(item.place, side)));
-            let corner = cells.into_iter().max().expect("there are four");
-            let side = |cell| SIDES.iter().position(|&side| plus(corner, side) == cell);
-            let claim = |cell| side(cell).and_then(|side| placer.claim(corner, side));
-            let claims = cells.map(|cell| claim(cell).expect("a symmetry keeps the points"));
-            images.extend(claims.iter().min().map(|first| first - 1).into_iter().chain(claims));
         }
         images
     }

@@ -61,6 +61,7 @@ pub mod reference;
 pub mod render;
 mod rule;
 mod strategy;
+mod sweep;
 mod tile;
 mod work;
 

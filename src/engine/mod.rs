@@ -12,7 +12,6 @@ pub mod quick;
 pub mod recurrence;
 mod run;
 pub mod search;
-mod states;
 mod strip;
 #[cfg(test)]
 mod tests;

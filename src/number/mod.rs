@@ -6,6 +6,7 @@ pub(crate) mod decimal;
 pub(crate) mod limbs;
 mod recipe;
 pub(crate) mod residue;
+pub(crate) mod words;
 
 pub use count::{Count, ParseCountError};
 pub(crate) use counts::Counts;

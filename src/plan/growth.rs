@@ -3,6 +3,8 @@
 
 use super::estimate::{states, weight};
 use super::{Blocks, Gate, corner::*};
+use crate::sweep::{Moves, Shape, Sweep};
+use crate::work::Work;
 
 /// The widths of the two strips whose states are counted, and their rows.
 const WIDTHS: [usize; 2] = [4, 8];
@@ -21,23 +23,24 @@ pub fn state_bias(blocks: &Blocks, frontier: usize) -> f64 {
 
 /// The most states at the end of any row, in a sweep of an open strip with this gate's tiles.
 fn most_states(gate: Gate, width: usize) -> usize {
-    let (mut states, mut most) = (vec![0usize], 1);
-    for column in (0..width).cycle().take(ROWS * width) {
-        // The cells of each tile that fits here, as bits from its first cell on.
-        let tiles = gate.masks().filter_map(|mask| {
-            let corners = (0..4).filter(|corner| mask >> corner & 1 == 1);
-            let first = mask.trailing_zeros() as usize;
-            let fits = corners.clone().all(|corner| (column + corner % 2).wrapping_sub(first % 2) < width);
-            let cells: usize = corners.map(|corner| 1 << (corner / 2 * width + corner % 2)).sum();
-            fits.then(|| cells >> cells.trailing_zeros())
-        });
-        let laid = tiles
-            .chain([0])
-            .flat_map(|tile| states.iter().filter(move |&state| state & tile == 0).map(move |state| state | tile));
-        states = laid.filter(|state| state & 1 == 1).map(|state| state >> 1).collect();
-        states.sort_unstable();
-        states.dedup();
-        most = most.max(if column + 1 == width { states.len() } else { 0 });
+    let (quota, budget, pool) = Default::default();
+    let (work, shape) = (Work::new(&budget, &pool, None, 1), Shape::sliding(&quota, width + 1));
+    let (mut sweep, mut moves, mut most) = (Sweep::new(&quota, shape, (), &work), Moves::new(&quota, shape), 1);
+    for _ in 0..ROWS {
+        for column in 0..width {
+            moves.clear();
+            for mask in gate.masks() {
+                let corners = (0..4).filter(|corner| mask >> corner & 1 == 1);
+                let first = mask.trailing_zeros() as usize;
+                let offset = |corner: usize| corner / 2 * width + corner % 2;
+                if corners.clone().all(|corner| (column + corner % 2).wrapping_sub(first % 2) < width) {
+                    moves.push(mask.into(), &[], corners.map(|corner| offset(corner) - offset(first)));
+                }
+            }
+            let states = sweep.take_waiting();
+            sweep.advance(states, &moves, &mut (), &work).expect("so few states fit any budget");
+        }
+        most = most.max(sweep.live());
     }
     most
 }

@@ -98,6 +98,11 @@ impl Quota {
         self.tally.is_some()
     }
 
+    /// Whether `tile` adds to any counter.
+    pub fn charges(&self, tile: u32) -> bool {
+        self.charges_of(&[tile]).next().is_some()
+    }
+
     /// Whether one copy of `tile` passes no maximum.
     pub fn has_room_for(&self, tile: u32) -> bool {
         self.charges_of(&[tile]).all(|(field, weight)| weight <= field.max)
@@ -133,20 +138,21 @@ impl Quota {
         })
     }
 
-    /// Undoes [`Quota::charge`]; false if `key` does not count those copies.
-    pub fn refund(&self, tiles: &[u32], key: &mut [u64]) -> bool {
-        self.charges_of(tiles).all(|(field, weight)| Self::take(field, weight, key))
+    /// Makes each counter of `key` tell how far it is from its maximum.
+    pub fn complement(&self, key: &mut [u64]) {
+        for field in &self.fields {
+            let used = field.read(key);
+            key[field.offset / 64] ^= (used ^ (field.max - used)) << (field.offset % 64);
+        }
     }
 
     /// Takes the counters of `part` off those of `key`; false if one would fall below zero.
     pub fn subtract(&self, key: &mut [u64], part: &[u64]) -> bool {
-        self.fields.iter().all(|field| Self::take(field, field.read(part), key))
-    }
-
-    fn take(field: &Field, amount: u64, key: &mut [u64]) -> bool {
-        let is_enough = field.read(key) >= amount;
-        key[field.offset / 64] -= (u64::from(is_enough) * amount) << (field.offset % 64);
-        is_enough
+        self.fields.iter().all(|field| {
+            let is_enough = field.read(key) >= field.read(part);
+            key[field.offset / 64] -= (u64::from(is_enough) * field.read(part)) << (field.offset % 64);
+            is_enough
+        })
     }
 
     fn charges_of(&self, tiles: &[u32]) -> impl Iterator<Item = (&Field, u64)> {

@@ -172,7 +172,7 @@ impl<'a> Chooser<'a> {
         let modulus = self.modulus.filter(|_| symmetries.len() < 2);
         let mut sweep = PlainSweep::over(&placer, &quota, modulus, self.work);
         let keeps_pace = |it: &PlainSweep| it.spent < effort * (0.125 + it.progress());
-        let counts = match sweep.run(self.work, |it| is_forced || (keeps_pace(it) && it.live < super::race::GROWN)) {
+        let counts = match sweep.run(self.work, |it| is_forced || (keeps_pace(it) && it.live() < super::race::GROWN)) {
             Err(Error::Memory { .. }) if !is_forced && !self.purpose.is_portable() => None,
             counts => counts?,
         };

@@ -245,12 +245,9 @@ fn beams(track: &Track, awkwardness: &mut Vec<f64>, effort: f64, finder: Finder)
         let per_cell = awkwardness.iter().sum::<f64>() / areas.iter().sum::<f64>();
         let bonuses = Vec::from_iter(awkwardness.iter().zip(&areas).map(|(it, area)| (it - per_cell * area) as i32));
         let seed = finder.seed.wrapping_add(width as u64 * sweeps + sweep);
-        let beam = track.sweep(
-            Goal { waste: &[], most_waste: 0, most_early_waste: 0, waste_at_end: &[], bonuses: &bonuses, width, seed },
-            finder.work,
-        )?;
+        let beam = track.sweep(Goal { bonuses: &bonuses, ..Goal::any_cover(width, seed) }, finder.work)?;
         match beam.best {
-            Some((_, cover)) => return Ok(Finding::Cover(cover)),
+            Some(found) => return Ok(Finding::Cover(found.placements)),
             None if beam.is_complete => return Ok(Finding::None),
             None => {}
         }

@@ -12,7 +12,7 @@ use super::Finder;
 use super::race::axes;
 use crate::board::Board;
 use crate::cover::Piece;
-use crate::engine::search::{Goal, Matching, Track};
+use crate::engine::search::{Allowance, Found, Goal, Matching, Track};
 use crate::error::{Error, Result};
 use crate::grid::plus;
 use crate::problem::{Placer, Problem};
@@ -129,18 +129,15 @@ impl Finder<'_> {
                 tracks.pop();
             }
             let most_early_waste = if is_halved { most_waste / 2 } else { most_waste };
-            let goal = Goal {
-                waste: &waste,
-                most_waste,
-                most_early_waste,
-                waste_at_end: &[],
-                bonuses: &[],
-                width,
-                seed: self.seed,
-            };
+            let allowance = Allowance { total: most_waste, early: most_early_waste, unavoidable_at_end: &[] };
+            let goal = Goal { waste: &waste, allowance, bonuses: &[], width, seed: self.seed };
             self.work.expect(width as f64);
-            let sweep =
-                |(track, waste_at_end): (&Track, &Vec<u32>)| track.sweep(Goal { waste_at_end, ..goal }, self.work);
+            let sweep = |(track, waste_at_end): (&Track, &Vec<u32>)| {
+                track.sweep(
+                    Goal { allowance: Allowance { unavoidable_at_end: waste_at_end, ..allowance }, ..goal },
+                    self.work,
+                )
+            };
             let mut beams = self.work.pool.map(width >= SHARED_WIDTH, tracks.iter().zip(&waste_at_ends), sweep)?;
             if is_halved {
                 // Each end bounds the other, or its own image if there is only one track.
@@ -151,7 +148,11 @@ impl Finder<'_> {
             }
             self.work.advance(width as f64)?;
             let is_complete = beams.iter().all(|beam| beam.is_complete);
-            let found = beams.into_iter().filter_map(|beam| beam.best).min_by_key(|(waste, _)| *waste);
+            let found = beams
+                .into_iter()
+                .filter_map(|beam| beam.best)
+                .map(|Found { waste, placements }| (waste, placements))
+                .min_by_key(|(waste, _)| *waste);
             if found.is_none() && width == FIRST_WIDTH * WIDENING {
                 least_waste = least_waste.max(cells - unit * colouring_bound(problem).min(cells / unit));
             }

@@ -1,9 +1,10 @@
 //! Deals a table's rows into parts, by a hash of some of their bits.
 
 use super::layout::{Key, Layout, Renaming};
-use super::rows::{Block, Format, Store, Writer, hash, specialised};
+use super::rows::{Block, Format, Store, Writer, specialised};
 use super::{Sweeper, Table};
 use crate::error::Result;
+use crate::number::words::hash;
 
 /// More streams than this would push each other out of the cache.
 const MAX_FANOUT: usize = 512;

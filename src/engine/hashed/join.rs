@@ -6,11 +6,12 @@
 use super::deal::Deal;
 use super::layout::{Key, Layout, padded};
 use super::lookahead::Lookahead;
-use super::rows::{Block, Format, Writer, hash, next_index, same, specialised};
+use super::rows::{Block, Format, Writer, next_index, specialised};
 use super::stride::PassMode;
 use super::{Sweeper, Table};
 use crate::error::Result;
 use crate::number::limbs;
+use crate::number::words::{hash, same};
 use crate::work::Lease;
 use fearless_simd::dispatch;
 use hashbrown::HashTable;

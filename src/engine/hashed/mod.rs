@@ -17,7 +17,7 @@ mod table;
 mod vector;
 
 pub use layout::{Key, Layout, Renaming, padded};
-pub use rows::{Store, hash, next_index, same};
+pub use rows::{Store, next_index};
 pub use table::Table;
 
 use super::Tuning;

@@ -42,29 +42,11 @@ macro_rules! specialised {
 }
 pub(super) use specialised;
 
-/// Mixes the words of a key. Each `salt` gives an unrelated hash.
-#[inline(always)]
-pub fn hash(words: impl IntoIterator<Item = u64>, salt: u64) -> u64 {
-    // A loop, since `fold` is not sure to be inlined.
-    let mut state = salt.wrapping_mul(0xd6e8_feb8_6659_fd93);
-    for word in words {
-        let product = u128::from(state ^ word) * 0x9e37_79b9_7f4a_7c15;
-        state = product as u64 ^ (product >> 64) as u64;
-    }
-    state
-}
-
 /// The number of the next entry of a list that is indexed by 32 bits.
 #[inline(always)]
 pub fn next_index(len: usize) -> Result<u32> {
     let index = u32::try_from(len).ok().filter(|&index| index < u32::MAX);
     index.ok_or_else(|| Error::Limit("one shard of the table has 2^32 entries or more".into()))
-}
-
-/// Compares keys word by word, which unrolls where `==` on slices would call `memcmp`.
-#[inline(always)]
-pub fn same(a: &[u64], b: &[u64]) -> bool {
-    a.iter().zip(b).all(|(a, b)| a == b)
 }
 
 /// The blocks of one run. Touching a fresh page costs more than filling it, so they are kept.

@@ -1,8 +1,8 @@
 //! Chooses how many steps the next pass takes, and whether by a memo, from a sample of the table.
 
 use super::layout::Key;
-use super::rows::hash;
 use super::{Sweeper, Table};
+use crate::number::words::hash;
 use crate::plan::Step;
 
 /// The most steps in a pass over a tiny table, and over any other.

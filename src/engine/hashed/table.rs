@@ -2,8 +2,9 @@
 
 use super::Sweeper;
 use super::layout::{Key, Layout};
-use super::rows::{Block, Format, Writer, hash};
+use super::rows::{Block, Format, Writer};
 use crate::error::Result;
+use crate::number::words::hash;
 use crate::number::{Counts, limbs, reduce};
 use dashu_int::UBig;
 

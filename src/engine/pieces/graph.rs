@@ -3,9 +3,9 @@
 use super::first_capacity;
 use super::moves::{Moves, Taken, words};
 use crate::engine::Tuning;
-use crate::engine::states::States;
 use crate::error::{Error, Result};
 use crate::problem::Lists;
+use crate::sweep::States;
 use crate::work::{Lease, Work};
 use fearless_simd::{dispatch, prelude::*};
 

@@ -2,8 +2,8 @@
 
 use super::Finding;
 use crate::costs;
-use crate::engine::hashed::hash;
 use crate::error::Result;
+use crate::number::words::hash;
 use crate::problem::{Lists, Mark, Partial, Problem};
 use crate::rule::Demand;
 use crate::work::Work;

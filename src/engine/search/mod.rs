@@ -6,14 +6,11 @@ mod matching;
 mod repair;
 #[cfg(test)]
 mod tests;
-mod track;
-mod window;
 
-pub use beam::Goal;
+pub use beam::{Allowance, Found, Goal, Track};
 pub use complete::CompleteSearch;
 pub use matching::Matching;
 pub use repair::Repair;
-pub use track::Track;
 
 /// What a search has come to.
 #[derive(Clone, Debug, PartialEq, Eq)]

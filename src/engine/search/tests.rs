@@ -45,19 +45,15 @@ fn the_complete_search_lists_every_cover() {
     });
 }
 
-fn any_cover(width: usize) -> Goal<'static> {
-    Goal { waste: &[], most_waste: 0, most_early_waste: 0, waste_at_end: &[], bonuses: &[], width, seed: 1 }
-}
-
 #[test]
 fn a_complete_beam_decides_and_a_narrow_one_never_lies() {
     for_problems(&SPECS, |problem, count, work| {
         for (width, backwards) in [(1, false), (3, true), (usize::MAX, false)] {
-            let goal = any_cover(width);
+            let goal = Goal::any_cover(width, 1);
             let beam = Track::new(problem, [0, 1, 2], backwards).unwrap().sweep(goal, work).unwrap();
             assert!(beam.is_complete || width < usize::MAX);
             assert!(
-                beam.best.map_or(!beam.is_complete || count == 0, |(_, cover)| count > 0 && is_cover(problem, &cover))
+                beam.best.map_or(!beam.is_complete || count == 0, |it| count > 0 && is_cover(problem, &it.placements))
             );
         }
     });
@@ -70,9 +66,9 @@ fn wide_windows_agree() {
     for width in [60, 90, 180, 300, 600] {
         let problem =
             Problem::of(&Puzzle::plain(&Board::open(2, width).unwrap(), &tiles), &budget.empty_lease(), &work).unwrap();
-        let goal = any_cover(30);
+        let goal = Goal::any_cover(30, 1);
         let beam = Track::new(&problem, [0, 1, 2], false).unwrap().sweep(goal, &work).unwrap();
-        assert!(is_cover(&problem, &beam.best.unwrap().1), "{width}");
+        assert!(is_cover(&problem, &beam.best.unwrap().placements), "{width}");
     }
 }
 

@@ -1,31 +1,34 @@
 //! Undoes a short run of placements. The states that can lead to the requested ones form a small
 //! cone; only those at its far end need looking up in a table.
+//!
+//! Taking a placement up is laying it on the complement: on the cells that are not covered, and with
+//! the copies that are not used. So the cone is the general sweep, over the complements of states.
 
+use super::forks::{Arcs, Forks};
 use super::request::{Requests, State};
-use crate::engine::hashed::{Key, Layout};
+use crate::engine::hashed::padded;
 use crate::error::Result;
+use crate::number::words::{has_bit, set_bit};
 use crate::problem::{NONE, Problem};
-use crate::work::Budget;
+use crate::sweep::{Moves, Shape, States, Sweep};
+use crate::work::Work;
 use dashu_int::UBig;
-use hashbrown::HashMap;
-
-/// A state of the cone. Its ways are those without `placement`, and then those with it.
-#[derive(Clone)]
-struct Fork {
-    /// `NONE` at the far end, where `without` numbers the state.
-    placement: u32,
-    without: u32,
-    with: u32,
-    ways_without: UBig,
-}
-
-const END: Fork = Fork { placement: NONE, without: NONE, with: NONE, ways_without: UBig::ZERO };
+use std::ops::Range;
 
 /// A cone takes in no further stage once it has this many states, and some more for each request.
 const MAX_STATES: usize = 8000;
 const STATES_PER_REQUEST: usize = 64;
-/// The bytes charged for a fork, with its state and its count.
-const FORK_BYTES: u64 = 200;
+/// The bytes of the budget that must be free for each of those states.
+const ROOM_PER_STATE: u64 = 3200;
+
+struct Cone<'a> {
+    problem: &'a Problem,
+    /// The first placement of the table.
+    start: u32,
+    /// The cells that have a bit, in rising order.
+    cells: Vec<u32>,
+    shape: Shape,
+}
 
 /// Moves `requests` back over some last stages of those between `marks`, in a table whose
 /// placements begin at `start`. `look_up` gets the first stage undone, and gives the counts of
@@ -36,93 +39,37 @@ pub fn undo(
     marks: &[u32],
     requests: &mut Requests,
     chosen: &mut [Vec<u32>],
-    budget: &Budget,
+    work: &Work,
     look_up: impl FnOnce(usize, &[State]) -> Result<Vec<UBig>>,
 ) -> Result<usize> {
-    let undone = marks[0]..marks[marks.len() - 1];
-    let touched = undone.clone().flat_map(|placement| &problem.placements[placement]);
-    let mut cells: Vec<_> = touched.chain(requests.states.iter().flat_map(|state| &state.covered)).copied().collect();
-    cells.sort_unstable();
-    cells.dedup();
-    let layout = Layout::new(problem, cells);
-    let words = layout.words();
-    let closed: Vec<_> = layout.cells().filter(|&cell| problem.is_closed(cell, &(start..undone.end))).collect();
+    let last = marks.len() - 1;
+    let cone = Cone::new(problem, start, marks[0]..marks[last], &requests.states);
+    let wanted = (MAX_STATES + STATES_PER_REQUEST * requests.states.len()) as u64;
+    let widest = work.budget.room_for(wanted * ROOM_PER_STATE) / ROOM_PER_STATE;
 
-    let mut nodes = vec![END; requests.states.len()];
-    let mut layer: HashMap<Key, u32> =
-        requests.states.iter().map(|state| state.key(&layout, &closed)).zip(0..).collect();
-    let (mut forks, mut fresh) = (Vec::new(), Vec::new());
-    let wanted = (MAX_STATES + STATES_PER_REQUEST * nodes.len()) as u64 * FORK_BYTES;
-    let (widest, mut lease) = (budget.room_for(16 * wanted) / 16 / FORK_BYTES, budget.empty_lease());
-    let mut stage = marks.len() - 1;
-    for placement in undone.rev() {
-        if placement < marks[stage] {
-            if stage + 1 < marks.len() && layer.len() as u64 > widest {
-                break;
-            }
-            stage = marks.partition_point(|&mark| mark <= placement) - 1;
-        }
-        lease.grow_to(nodes.len() as u64 * FORK_BYTES)?;
-        let cells = &problem.placements[placement];
-        let mask = layout.mask(words, cells.iter().copied());
-        // Before its first placement, a cell cannot be covered.
-        let is_first = |&cell: &u32| problem.covering[cell].iter().find(|&&other| other >= start) == Some(&placement);
-        let first = layout.mask(words, cells.iter().copied().filter(is_first));
-        layer.retain(|key, node| {
-            if key.iter().zip(&mask).all(|(key, mask)| key & mask == *mask) {
-                let mut before: Key = key.iter().zip(&mask).map(|(key, mask)| key ^ mask).collect();
-                if problem.quota.refund(&problem.tiles[placement], &mut before) {
-                    fresh.push((std::mem::replace(node, nodes.len() as u32), nodes.len() as u32, before));
-                    nodes.push(END);
-                }
-            }
-            key.iter().zip(&first).all(|(key, first)| key & first == 0)
-        });
-        for (fork, without, before) in fresh.drain(..) {
-            let with = *layer.entry(before).or_insert_with(|| {
-                nodes.push(END);
-                nodes.len() as u32 - 1
-            });
-            nodes[fork as usize] = Fork { placement, without, with, ..END };
-            forks.push(fork as usize);
+    let mut arcs = Arcs::new(requests.states.len());
+    let mut sweep = Sweep::from_states(&problem.quota, cone.shape, cone.tips(&requests.states, marks[last]), work);
+    let (mut moves, mut stage) = (Moves::new(&problem.quota, cone.shape), last);
+    // At least one placement is undone, and then whole stages, for as long as the cone stays narrow.
+    while stage > 0
+        && (marks[stage] == marks[last] || marks[stage - 1] == marks[stage] || sweep.live() as u64 <= widest)
+    {
+        stage -= 1;
+        let mut left = marks[stage]..marks[stage + 1];
+        while !left.is_empty() {
+            left.end = cone.list_moves(left.clone(), &mut moves);
+            let states = sweep.take_waiting();
+            sweep.advance(states, &moves, &mut arcs, work)?;
         }
     }
 
-    // Stages with no placement are undone too.
-    let stage = marks.partition_point(|&mark| mark < marks[stage]);
-    let (mut states, ends): (Vec<_>, Vec<_>) =
-        layer.iter().map(|(key, &node)| (State::of(key, &layout, |_| true), node as usize)).unzip();
-    let mut ways = vec![UBig::ZERO; nodes.len()];
-    for ((node, count), state) in ends.into_iter().zip(look_up(stage, &states)?).zip(0..) {
-        (ways[node], nodes[node].without) = (count, state);
-    }
-    for fork in forks.into_iter().rev() {
-        let (without, with) = (nodes[fork].without as usize, nodes[fork].with as usize);
-        ways[fork] = &ways[without] + &ways[with];
-        // A fork with nothing on one side is skipped, which shortens every walk through it.
-        nodes[fork] = if ways[with].is_zero() {
-            nodes[without].clone()
-        } else {
-            Fork { ways_without: ways[without].clone(), ..nodes[fork] }
-        };
-    }
-
+    let far_end = sweep.take_waiting();
+    let mut states = Vec::from_iter(far_end.iter(cone.shape.words()).map(|(key, _)| cone.state(key)));
+    let forks = Forks::new(arcs, &far_end.values, look_up(stage, &states)?, work)?;
     let mut numbers = vec![NONE; states.len()];
     requests.states.clear();
     for request in &mut requests.ways {
-        let mut node = &nodes[request.state as usize];
-        while node.placement != NONE {
-            if request.index < node.ways_without {
-                node = &nodes[node.without as usize];
-            } else {
-                if !node.ways_without.is_zero() {
-                    request.index -= &node.ways_without;
-                }
-                chosen[request.cover as usize].push(node.placement);
-                node = &nodes[node.with as usize];
-            }
-        }
-        let end = node.without as usize;
+        let end = forks.walk(request.state, &mut request.index, &mut chosen[request.cover as usize]);
         if numbers[end] == NONE {
             numbers[end] = requests.states.len() as u32;
             requests.states.push(std::mem::take(&mut states[end]));
@@ -130,4 +77,75 @@ pub fn undo(
         request.state = numbers[end];
     }
     Ok(stage)
+}
+
+impl<'a> Cone<'a> {
+    fn new(problem: &'a Problem, start: u32, undone: Range<u32>, requested: &[State]) -> Self {
+        let touched = undone.flat_map(|placement| &problem.placements[placement]);
+        let mut cells = Vec::from_iter(touched.chain(requested.iter().flat_map(|state| &state.covered)).copied());
+        cells.sort_unstable();
+        cells.dedup();
+        Self { problem, start, shape: Shape::standing(&problem.quota, cells.len()), cells }
+    }
+
+    fn bit(&self, cell: u32) -> usize {
+        self.cells.partition_point(|&other| other < cell)
+    }
+
+    /// The complements of the `requested` states, which come after all placements before `end`. Each has its number.
+    fn tips(&self, requested: &[State], end: u32) -> States<u32> {
+        let counters = self.shape.counters;
+        let mut open = vec![0; self.shape.standing];
+        for (bit, &cell) in self.cells.iter().enumerate() {
+            if !self.problem.is_closed(cell, &(self.start..end)) {
+                set_bit(&mut open, bit);
+            }
+        }
+        let (mut tips, mut key) = (States::default(), Vec::new());
+        for (state, number) in requested.iter().zip(0..) {
+            key.clear();
+            key.extend(padded(&state.counters, counters));
+            key.extend(&open);
+            self.problem.quota.complement(&mut key);
+            for bit in state.covered.iter().map(|&cell| self.bit(cell)) {
+                key[counters + bit / 64] &= !(1 << (bit % 64));
+            }
+            tips.entry(&key, || number);
+        }
+        tips
+    }
+
+    /// The state of which `key` is the complement.
+    fn state(&self, key: &[u64]) -> State {
+        let (counters, uncovered) = key.split_at(self.shape.counters);
+        let covered = self.cells.iter().enumerate().filter(|&(bit, _)| !has_bit(uncovered, bit));
+        let mut state = State { covered: covered.map(|(_, &cell)| cell).collect(), counters: counters.into() };
+        self.problem.quota.complement(&mut state.counters);
+        state
+    }
+
+    /// Lists the last of `placements` that all share a cell, of which one at most was laid, and returns the first of them.
+    fn list_moves(&self, placements: Range<u32>, moves: &mut Moves) -> u32 {
+        let problem = self.problem;
+        let mut first = placements.end - 1;
+        let mut shared = problem.placements[first].to_vec();
+        while first > placements.start {
+            shared.retain(|cell| problem.placements[first - 1].contains(cell));
+            if shared.is_empty() {
+                break;
+            }
+            first -= 1;
+        }
+        moves.clear();
+        moves.push(NONE, &[], []);
+        for placement in first..placements.end {
+            let cells = &problem.placements[placement];
+            moves.push(placement, &problem.tiles[placement], cells.iter().map(|&cell| self.bit(cell)));
+            // Before its first placement, a cell cannot be covered.
+            let is_first =
+                |&&cell: &&u32| problem.covering[cell].iter().find(|&&it| it >= self.start) == Some(&placement);
+            cells.iter().filter(is_first).for_each(|&cell| moves.require(self.bit(cell)));
+        }
+        first
+    }
 }

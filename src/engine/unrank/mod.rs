@@ -1,6 +1,7 @@
 //! Turns the index of a cover into its placements, by walking a plan backwards.
 
 mod cone;
+mod forks;
 mod request;
 mod rewind;
 mod split;

@@ -47,8 +47,7 @@ pub fn rewind<R: Replay>(
             let table = table_before(replay, first + stage, &mut kept)?;
             Ok(replay.look_up(&table, first + stage, states))
         };
-        end = first
-            + cone::undo(problem, replay.start(), &marks[first..=end], &mut requests, chosen, work.budget, look_up)?;
+        end = first + cone::undo(problem, replay.start(), &marks[first..=end], &mut requests, chosen, work, look_up)?;
     }
     Ok(requests)
 }

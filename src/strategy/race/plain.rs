@@ -96,7 +96,7 @@ impl<'r, 'a: 'r> Race<'r, 'a> {
 
     pub(super) fn measure_trust(&mut self) {
         if let Some(plain) = &self.plain {
-            let estimated = self.line.estimated_states(self.problem, plain.position).max(2.0);
+            let estimated = self.line.estimated_states(self.problem, plain.position()).max(2.0);
             self.trust = (libm::log(4.0 * plain.peak as f64) / libm::log(estimated) / FAIR_POWER).min(1.0);
         }
     }

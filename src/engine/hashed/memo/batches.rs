@@ -4,8 +4,9 @@ use super::LANES;
 use super::graph::{Graph, Pattern};
 use crate::engine::hashed::bucket::Bucket;
 use crate::engine::hashed::pass::Pass;
-use crate::engine::hashed::rows::{Block, Format, hash};
+use crate::engine::hashed::rows::{Block, Format};
 use crate::error::Result;
+use crate::number::words::hash;
 use crate::work::Lease;
 use hashbrown::HashTable;
 

@@ -1,7 +1,8 @@
 //! The patterns of active bits that a pass has met, and the moves between them.
 
-use crate::engine::hashed::rows::{hash, next_index};
+use crate::engine::hashed::rows::next_index;
 use crate::error::{Error, Result};
+use crate::number::words::hash;
 use crate::work::Lease;
 use hashbrown::HashTable;
 use std::ops::Range;

@@ -44,8 +44,11 @@ pub struct Track<'a> {
 }
 
 impl<'a> Track<'a> {
-    /// `None` if placements reach too far.
+    /// `None` if placements reach too far, or if a counter counts gaps, which a beam leaves without a move.
     pub fn new(problem: &'a Problem, axes: [usize; 3], backwards: bool) -> Option<Self> {
+        if problem.quota.charges(problem.gap) {
+            return None;
+        }
         let (mut positions, length, line_length) = positions(problem, axes);
         if backwards {
             positions.iter_mut().for_each(|position| *position = length - 1 - *position);
@@ -86,6 +89,10 @@ impl<'a> Track<'a> {
             line_length: line_length.min(reach),
             middle,
         })
+    }
+
+    pub fn length(&self) -> u32 {
+        self.spots.len() as u32
     }
 }
 

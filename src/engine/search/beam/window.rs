@@ -18,8 +18,6 @@ pub trait Window:
     fn load(words: &[u64]) -> Self;
     fn store(self, words: &mut [u64]);
     fn count(self) -> u32;
-    /// The index of the lowest clear bit.
-    fn first_clear(self) -> u32;
 
     /// The lowest `count` bits.
     fn low(count: u32) -> Self {
@@ -50,11 +48,6 @@ macro_rules! primitive {
             #[inline(always)]
             fn count(self) -> u32 {
                 self.count_ones()
-            }
-
-            #[inline(always)]
-            fn first_clear(self) -> u32 {
-                self.trailing_ones()
             }
         }
     )*};
@@ -88,13 +81,6 @@ impl<const WORDS: usize> Window for Wide<WORDS> {
 
     fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
-    }
-
-    fn first_clear(self) -> u32 {
-        self.0
-            .iter()
-            .position(|&word| word != u64::MAX)
-            .map_or(Self::BITS, |word| 64 * word as u32 + self.0[word].trailing_ones())
     }
 }
 

@@ -1,6 +1,6 @@
-//! States that wait at the same cell, for the sweeps that go by the first uncovered cell.
+//! A table of states that wait at the same position.
 
-use super::hashed::{hash, same};
+use crate::number::words::{hash, same};
 use hashbrown::HashTable;
 
 /// Distinct keys of one length, each with a value, in the order of their arrival.
@@ -27,6 +27,19 @@ impl<V> States<V> {
         &self.keys[state * words..][..words]
     }
 
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// Each key, of so many `words`, with its value.
+    pub fn iter(&self, words: usize) -> impl Iterator<Item = (&[u64], &V)> {
+        self.keys.chunks_exact(words).zip(&self.values)
+    }
+
     /// The value of `key`, and whether `fresh` has just made it.
     #[inline(always)]
     pub fn entry(&mut self, key: &[u64], fresh: impl FnOnce() -> V) -> (&mut V, bool) {
@@ -47,16 +60,4 @@ impl<V> States<V> {
         self.values.clear();
         self.index.clear();
     }
-}
-
-/// Shifts out the ones at the low end of `window`, and returns how many there were.
-#[inline(always)]
-pub fn skip_covered(window: &mut [u64]) -> usize {
-    let whole = window.iter().take_while(|&&word| word == u64::MAX).count();
-    let bits = window.get(whole).map_or(0, |word| word.trailing_ones());
-    for index in 0..window.len() {
-        let word = |index: usize| u128::from(window.get(index).copied().unwrap_or(0));
-        window[index] = ((word(index + whole) | word(index + whole + 1) << 64) >> bits) as u64;
-    }
-    64 * whole + bits as usize
 }

@@ -1,4 +1,4 @@
-//! What each kind of work costs, in nanoseconds on one core. These choose between strategies, and
+//! What each kind of work costs, in nanoseconds on one core. These choose between routes, and
 //! never change a count. They are constants, so that a choice is the same on every machine.
 //!
 //! Each group names the rows of `cargo bench` that set it.
@@ -31,6 +31,11 @@ pub const COUNTED_GATE: f64 = 2.0;
 pub const BITS_PER_MEAN_PLANE: f64 = 220.0;
 /// Blocked slots save no work among this many, which share a cached slab.
 pub const CACHED_SLOTS: usize = 17;
+
+// The rows "100,000".
+
+/// One board on the quick sweep.
+pub const QUICK_BOARD: f64 = 2000.0;
 
 // The plain sweep and the planner: the benchmark "random".
 
@@ -78,5 +83,3 @@ pub const PUZZLE: f64 = 0.275;
 pub const PUZZLE_PIECE: f64 = 2.4;
 /// Holding a piece in place divides that by so much.
 pub const HELD_PIECE: f64 = 10.0;
-/// The bytes that are held for each nanosecond.
-pub const PUZZLE_BYTES: f64 = 0.35;

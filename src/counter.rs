@@ -1,16 +1,19 @@
-//! The options of a count, and nothing else. Each question that it answers is a file of `query/`.
+//! The options of a question, and nothing else. Each question that it answers is a file of `query/`.
 
 use crate::board::Reader;
+use crate::error::Result;
 use crate::grid::Wrap;
+use crate::route::{Engine, Options, Subject};
 use crate::rule::{Gaps, Tally, Tatami, Wrapping};
-use crate::strategy::{Engine, Options};
 use crate::tile::TileSet;
 use crate::work::{Budget, Lease, Monitor, Pool, Work};
+use std::borrow::Cow;
 use std::io::Read;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-/// The options of a count. Keep one for many boards: it owns the threads and the memory budget,
+/// The options of a question. One that does not apply to the question is an error. Keep one for many boards: it owns the threads and the memory budget,
 /// and its clones share both.
 ///
 /// ```
@@ -24,10 +27,13 @@ use std::sync::Arc;
 #[must_use]
 pub struct Counter {
     pub(crate) options: Options,
-    pub(crate) verify: bool,
     pub(crate) pool: Arc<Pool>,
     pub(crate) budget: Arc<Budget>,
     monitor: Option<Arc<dyn Monitor>>,
+    /// The boards of its batch that come before the one that it is asked about.
+    pub(crate) earlier_cases: u64,
+    /// When all its work ends, whatever the time limit of each question.
+    deadline: Option<Instant>,
 }
 
 /// A share of a counter's memory budget, given back when it is dropped.
@@ -65,9 +71,36 @@ impl Counter {
         self
     }
 
-    /// Counts again by another [`Route`](crate::Route), and fails unless the two agree.
-    pub fn verify(self, verify: bool) -> Self {
-        Self { verify, ..self }
+    /// Confirms each answer by another [`Route`](crate::Route), and fails unless the two agree.
+    pub fn verify(mut self, verify: bool) -> Self {
+        self.options.verify = verify;
+        self
+    }
+
+    /// Has [`Counter::solve`] also find a second cover, or prove that there is none. Under
+    /// [`Counter::distinct`], turned and flipped covers are the same.
+    pub fn unique(mut self, unique: bool) -> Self {
+        self.options.unique = unique;
+        self
+    }
+
+    /// Has [`Counter::solve`] search in another order. The same seed gives the same cover on every machine.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.options.seed = (seed != 0).then_some(seed);
+        self
+    }
+
+    /// Has [`Counter::pack`] also count the best packings, under the modulus and the symmetries.
+    pub fn ways(mut self, ways: bool) -> Self {
+        self.options.ways = ways;
+        self
+    }
+
+    /// Gives a question up after this long, with [`Error::Deadline`](crate::Error::Deadline). A search
+    /// for a cover answers [`Solution::Unknown`](crate::Solution::Unknown) instead.
+    pub fn time_limit(mut self, limit: impl Into<Option<Duration>>) -> Self {
+        self.options.time_limit = limit.into();
+        self
     }
 
     /// Works on this many threads.
@@ -149,21 +182,39 @@ impl Counter {
     ///
     /// # Errors
     /// [`Error::Memory`](crate::Error::Memory) if they do not fit.
-    pub fn reserve(&self, bytes: u64) -> crate::error::Result<Reservation<'_>> {
+    pub fn reserve(&self, bytes: u64) -> Result<Reservation<'_>> {
         self.budget.lease(bytes).map(|lease| Reservation { _lease: lease })
     }
 
-    pub(crate) fn work(&self, case: u64) -> Work<'_> {
-        Work::new(&self.budget, &self.pool, self.monitor.as_deref(), case)
+    /// This counter, with the own tiles of a [`Kit`](crate::Kit) or a [`Case`](crate::Case).
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`](crate::Error::Unsupported) if a case's tile is no tile.
+    #[inline]
+    pub fn for_subject<'s>(&self, subject: impl Into<Subject<'s>>) -> Result<Cow<'_, Self>> {
+        Ok(subject.into().own_tiles()?.map_or(Cow::Borrowed(self), |tiles| Cow::Owned(self.clone().tiles(tiles))))
+    }
+
+    pub(crate) fn until(self, deadline: Instant) -> Self {
+        Self { deadline: Some(deadline), ..self }
+    }
+
+    /// A clone whose [`Counter::peak_memory`] is that of its own work.
+    pub(crate) fn with_own_peak(&self) -> Self {
+        Self { budget: Arc::new(self.budget.unused_copy()), ..self.clone() }
+    }
+
+    /// The surroundings of one question, whose time starts now.
+    pub(crate) fn work(&self) -> Work<'_> {
+        let mut work = Work::new(&self.budget, &self.pool, self.monitor.as_deref(), self.earlier_cases + 1);
+        let end_of_limit = self.options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        work.deadline = self.deadline.or(end_of_limit);
+        work
     }
 }
 
 impl std::fmt::Debug for Counter {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Options { rules, modulus, engine, distinct, .. } = &self.options;
-        (f.debug_struct("Counter").field("rules", rules).field("modulus", modulus).field("engine", engine))
-            .field("distinct", distinct)
-            .field("verify", &self.verify)
-            .finish_non_exhaustive()
+        f.debug_struct("Counter").field("options", &self.options).finish_non_exhaustive()
     }
 }

@@ -81,25 +81,25 @@ impl std::fmt::Debug for Cover {
 /// Pieces in order, with what they are pieces of.
 pub(crate) struct Catalogue {
     pub pieces: Vec<Piece>,
-    board: Board,
-    tiles: TileSet,
-    wrap: Wrap,
+    pub board: Board,
+    pub tiles: TileSet,
+    pub wrap: Wrap,
 }
 
 impl Catalogue {
-    pub fn new(mut pieces: Vec<Piece>, puzzle: &Puzzle) -> Self {
+    /// Sorts the `pieces`, and numbers them.
+    pub fn new(mut pieces: Vec<Piece>, board: &Board, tiles: &TileSet, wrap: Wrap) -> Self {
         pieces.sort_by(|a, b| a.cells.cmp(&b.cells));
         pieces.iter_mut().enumerate().for_each(|(id, piece)| piece.id = id);
-        Self {
-            pieces,
-            board: puzzle.board.clone().into_owned(),
-            tiles: puzzle.tiles.clone().into_owned(),
-            wrap: puzzle.wrap,
-        }
+        Self { pieces, board: board.clone(), tiles: tiles.clone(), wrap }
     }
 }
 
 impl Piece {
+    pub(crate) fn all_of(placements: Vec<u32>, problem: &Problem, puzzle: &Puzzle) -> Vec<Self> {
+        placements.into_iter().filter_map(|placement| Self::of(placement, problem, puzzle)).collect()
+    }
+
     /// The piece that a placement of the puzzle's problem lays; `None` for a filler.
     pub(crate) fn of(placement: u32, problem: &Problem, puzzle: &Puzzle) -> Option<Self> {
         let &tile = problem.tiles[placement].first().filter(|&&tile| tile != problem.gap)?;

@@ -21,7 +21,8 @@
 //! |---|---|
 //! | read files of boards | [`Reader`] |
 //! | read tiles, or a board with its pieces | [`TileReader`], [`Kit`] |
-//! | count many boards on all threads | [`Counter::batch`] |
+//! | ask about many boards on all threads | [`Counter::batch`], [`Counter::each`] |
+//! | see how a question would be answered | [`Counter::explain`] |
 //! | count strips, tables, and very long rectangles | [`Counter::series`], [`Counter::rectangles`], [`Counter::rectangle`] |
 //! | prove a linear recurrence | [`Counter::recurrence`] |
 //! | list, index and sample covers | [`Counter::covers`] |
@@ -59,8 +60,8 @@ mod python;
 mod query;
 pub mod reference;
 pub mod render;
+mod route;
 mod rule;
-mod strategy;
 mod sweep;
 mod tile;
 mod work;
@@ -68,17 +69,18 @@ mod work;
 pub use board::{Board, Case, Figure, Note, ParseError, ReadError, Reader};
 pub use counter::{Counter, Reservation};
 pub use cover::{Cover, Piece};
-pub use dlx::ExactCover;
+pub use dlx::{ExactCover, ExactCoverBuilder};
 pub use drawing::{Layout, Notation};
 pub use engine::recurrence::Recurrence;
-pub use error::{Error, Result};
+pub use error::{Error, Excess, Misuse, Result};
 pub use grid::{Cell, Grid, Wrap};
 pub use kit::Kit;
 pub use number::{Count, ParseCountError};
 pub use problem::{Colouring, Proof};
 pub use query::{
-    Answer, Covers, Feed, Packing, Report, Route, Selection, Series, Solution, SolveOptions, Subject, Uniqueness, count,
+    Answer, Covers, Explanation, Feed, Packing, Question, Report, Section, Selection, Series, Solution, Uniqueness,
+    count,
 };
-pub use strategy::{Engine, Explanation, Method, Search};
+pub use route::{Engine, Method, Route, Search, Subject};
 pub use tile::{Copies, Orientations, Shape, SpecError, Tile, TileReader, TileSet};
 pub use work::Monitor;

@@ -1,7 +1,7 @@
 //! Boards that have a name and a size.
 
 use super::Board;
-use crate::error::{Error, Result};
+use crate::error::{Error, Misuse, Result};
 use crate::grid::Grid;
 
 /// A family of boards with one size N, as `--shape` names them.
@@ -69,7 +69,10 @@ impl Figure {
                 } else {
                     "the square grid"
                 };
-                Err(Error::Unsupported(format!("the shape `{}` needs {grids}", format!("{self:?}").to_lowercase())))
+                Err(Error::Unsupported(Misuse::Board(format!(
+                    "the shape `{}` needs {grids}",
+                    format!("{self:?}").to_lowercase()
+                ))))
             }
         }
     }

@@ -9,7 +9,7 @@ pub use figure::Figure;
 pub use read::{Case, Note, ParseError, ReadError, Reader};
 pub(crate) use read::{Lines, cells_option};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Misuse, Result};
 use crate::grid::{Bounds, Cell, Extent, Grid, Point, cell_at, minus, point_at};
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
@@ -63,7 +63,9 @@ impl Board {
     pub fn from_fn(height: usize, width: usize, is_free: impl FnMut(usize, usize) -> bool) -> Result<Self> {
         if height.max(1).saturating_mul(width.max(1)) > Self::MAX_CELLS {
             let limit = Self::MAX_CELLS;
-            return Err(Error::Limit(format!("a board may have {limit} cells, and {height}x{width} has more")));
+            return Err(Error::Limit(Excess::Board(format!(
+                "a board may have {limit} cells, and {height}x{width} has more"
+            ))));
         }
         Ok(Self::build(height, width, is_free))
     }
@@ -150,7 +152,10 @@ impl Board {
     /// [`Error::Unsupported`] unless `layers` divides the rows.
     pub fn in_layers(self, layers: usize) -> Result<Self> {
         if layers == 0 || !self.height.is_multiple_of(layers) {
-            return Err(Error::Unsupported(format!("{} rows do not make {layers} equal layers", self.height)));
+            return Err(Error::Unsupported(Misuse::Board(format!(
+                "{} rows do not make {layers} equal layers",
+                self.height
+            ))));
         }
         Ok(Self { layers: Some(layers), ..self })
     }

@@ -90,11 +90,23 @@ impl Monitor for Console {
 pub struct Printer<'a> {
     console: &'a Console,
     pub text: String,
+    notes: String,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(console: &'a Console) -> Self {
-        Self { console, text: String::new() }
+        Self { console, text: String::new(), notes: String::new() }
+    }
+
+    /// Keeps a note until the next flush, since a batch may have one for each board.
+    pub fn note(&mut self, note: &str) {
+        self.notes.extend([if self.notes.is_empty() { "note: " } else { "\nnote: " }, note]);
+    }
+
+    pub fn tell_notes(&mut self) {
+        if !self.notes.is_empty() {
+            self.console.tell(std::mem::take(&mut self.notes));
+        }
     }
 
     /// Writes the text once there is enough of it. Fails after Ctrl-C.
@@ -113,6 +125,7 @@ impl<'a> Printer<'a> {
     pub fn flush(&mut self) -> Outcome {
         let printed = self.console.print(&self.text);
         self.text.clear();
+        self.tell_notes();
         printed
     }
 }

@@ -1,187 +1,171 @@
-//! Where covers go: to the terminal, to JSON, or onto one SVG sheet.
+//! What `show`, `solve` and `pack` share. Each board's answer is made into a page on the thread that
+//! found it, and the pages go out in order.
 
 use crate::cli::console::{Console, Printer};
-use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::values;
-use crate::render::{self, Picture};
-use crate::{Board, Cell, Colouring, Counter, Cover, Piece, Reservation};
-use serde_json::json;
-use std::fmt::{Arguments, Write as _};
-use std::io::{BufWriter, Write};
+use crate::cli::cover_json::TilesJson;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::input::Reading;
+use crate::cli::options::BoardOptions;
+use crate::cli::sheet::{Exhibit, Sheet};
+use crate::cli::{explain, values};
+use crate::{Answer, Board, Counter, Error, ExactCover, render};
+use std::fmt::{Arguments, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// The most cells on one sheet.
-const MAX_SHEET_CELLS: usize = 10_000_000;
-/// The bytes charged for a picture until the sheet is written, and for each cell of it.
-const PICTURE_BYTES: usize = 200;
-const CELL_BYTES: usize = 8;
-/// The same for each cell of a board, whose pieces the pictures share.
-const BOARD_CELL_BYTES: usize = 500;
-
 #[derive(clap::Args)]
-pub struct OutputOptions {
+pub struct GalleryOptions {
+    /// Confirm each answer by another route; a cover that a search finds is always checked
+    #[arg(long)]
+    pub verify: bool,
+    /// Say within a second which route would answer
+    #[arg(long, conflicts_with_all = ["verify", "output"])]
+    pub explain: bool,
     /// Write the pictures to this file as one SVG sheet
     #[arg(long, value_name = "NAME.svg", conflicts_with = "json", value_parser = values::svg_path)]
     pub output: Option<PathBuf>,
     /// Write one JSON object per line
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub boards: BoardOptions,
 }
 
-/// Writes cells as a JSON list. With the `rows` of a layer, each starts with its layer.
-pub fn cells_json(cells: &[Cell], rows: Option<usize>, text: &mut String) {
-    let mut digits = itoa::Buffer::new();
-    text.push('[');
-    for (index, &(row, column)) in cells.iter().enumerate() {
-        text.push_str(if index == 0 { "[" } else { ",[" });
-        for number in rows.map(|rows| row / rows).into_iter().chain([rows.map_or(row, |rows| row % rows)]) {
-            text.push_str(digits.format(number));
-            text.push(',');
-        }
-        text.push_str(digits.format(column));
-        text.push(']');
-    }
-    text.push(']');
+/// How many boards got an answer, and how many of those have no cover.
+#[derive(Default)]
+pub struct Totals {
+    pub boards: u64,
+    pub answered: u64,
+    pub coverless: u64,
 }
 
-/// Writes the tiles of covers of one board as JSON.
-pub struct TilesJson {
-    /// The start of each tile's object.
-    openings: Vec<String>,
-    rows: Option<usize>,
-    /// Each piece's object, if pieces recur in many covers.
-    known: Vec<Option<String>>,
-}
-
-impl TilesJson {
-    pub fn new(board: &Board, cover: &Cover, recurring_pieces: usize) -> Self {
-        let openings =
-            cover.tiles().tiles().iter().map(|tile| format!(r#"{{"tile":{},"cells":"#, json!(tile.name()))).collect();
-        Self {
-            openings,
-            rows: board.layers().map(|layers| board.height() / layers),
-            known: vec![None; recurring_pieces],
-        }
+impl GalleryOptions {
+    pub fn counter(&self, console: &Arc<Console>) -> Outcome<Counter> {
+        Ok(self.boards.counter(console)?.verify(self.verify))
     }
 
-    pub fn write(&mut self, cover: &Cover, text: &mut String) {
-        let write = |piece: &Piece, text: &mut String| {
-            text.push_str(&self.openings[piece.tile]);
-            cells_json(&piece.cells, self.rows, text);
-            text.push('}');
+    pub fn explain(&self, asked: explain::Asked, problems: Option<Vec<ExactCover>>, reading: Reading) -> Outcome {
+        explain::each(asked, problems, &self.boards.input, reading, self.json)
+    }
+
+    pub fn blank_page(&self, console: &Console) -> Page {
+        let form = match (self.json, &self.output) {
+            (true, _) => Form::Json,
+            (false, Some(_)) => Form::Sheet,
+            (false, None) => Form::Terminal { has_colour: console.has_colour() },
         };
-        text.push('[');
-        for (position, piece) in cover.pieces().enumerate() {
-            text.extend((position > 0).then_some(','));
-            match self.known.get_mut(piece.id) {
-                Some(Some(object)) => text.push_str(object),
-                Some(unknown) => {
-                    write(piece, unknown.insert(String::new()));
-                    text.push_str(unknown.as_deref().unwrap_or_default());
+        Page { form, text: String::new(), exhibits: Vec::new(), is_coverless: false, note: None, error: None }
+    }
+
+    /// Has `answer` fill a page for each board and its number. Where that fails, `refuse` does, and words the failure.
+    pub fn publish(
+        &self,
+        reading: Reading,
+        answer: impl Fn(&Counter, &Board, u64, &mut Page) -> crate::Result<()> + Sync,
+        refuse: impl Fn(&Answer<Page>, &Error, &mut Page) -> Failure + Sync,
+    ) -> Outcome<Totals> {
+        let Reading { console, counter, .. } = reading;
+        let blank = self.blank_page(console);
+        let mut gallery =
+            Gallery { printer: Printer::new(console), sheet: Sheet::new(counter), totals: Totals::default() };
+        let question = |counter: &Counter, board: &Board, case| {
+            let mut page = blank.clone();
+            answer(counter, board, case, &mut page).map(|()| page)
+        };
+        let sink = |answers: &[Answer<Page>]| {
+            for answer in answers {
+                gallery.totals.boards += 1;
+                let outcome = match &answer.report {
+                    Ok(page) => gallery.add(page),
+                    Err(error) => {
+                        let mut page = blank.clone();
+                        let failure = refuse(answer, error, &mut page);
+                        gallery.printer.text += &page.text;
+                        Err(failure)
+                    }
+                };
+                if let Err(failure) = outcome {
+                    gallery.printer.tell_notes();
+                    console.fail(failure.about(format_args!("case {}", answer.case)));
                 }
-                None => write(piece, text),
             }
-        }
-        text.push(']');
-    }
-}
-
-pub enum Exhibit {
-    Cover(Cover),
-    Colouring(Colouring),
-}
-
-/// The pictures of a sheet, which are held until all are there.
-pub struct Sheet<'a> {
-    counter: &'a Counter,
-    pictures: Vec<(Arc<Board>, Exhibit)>,
-    cells: usize,
-    reservations: Vec<Reservation<'a>>,
-}
-
-impl<'a> Sheet<'a> {
-    pub fn new(counter: &'a Counter) -> Self {
-        Self { counter, pictures: Vec::new(), cells: 0, reservations: Vec::new() }
-    }
-
-    /// Adds `amount` pictures of one board.
-    pub fn add(
-        &mut self,
-        board: &Board,
-        amount: usize,
-        exhibits: impl Iterator<Item = crate::Result<Exhibit>>,
-    ) -> Outcome {
-        let area = board.height() * board.width();
-        let cells = amount.saturating_mul(area).saturating_add(self.cells);
-        if cells > MAX_SHEET_CELLS {
-            let cause = format!("a sheet may have {MAX_SHEET_CELLS} cells; ask for fewer covers, or for --json");
-            return Err(Failure::Plain(Status::PastLimit, cause));
-        }
-        let bytes =
-            amount.saturating_mul(PICTURE_BYTES + CELL_BYTES * area).saturating_add(BOARD_CELL_BYTES * board.area());
-        self.reservations.push(self.counter.reserve(bytes as u64)?);
-        self.cells = cells;
-        let board = Arc::new(board.clone());
-        exhibits
-            .take(amount)
-            .try_for_each(|exhibit| exhibit.map(|exhibit| self.pictures.push((board.clone(), exhibit))))?;
-        Ok(())
-    }
-
-    /// Writes the sheet, if it is wanted and has a picture.
-    pub fn write(&self, options: &OutputOptions) -> Outcome {
-        let Some(path) = options.output.as_ref().filter(|_| !self.pictures.is_empty()) else { return Ok(()) };
-        let pictures = Vec::from_iter(self.pictures.iter().map(|(board, exhibit)| match exhibit {
-            Exhibit::Cover(cover) => Picture::Cover(board, cover),
-            Exhibit::Colouring(colouring) => Picture::Colouring(board, self.counter.tile_set().grid(), colouring),
-        }));
-        let write = || {
-            let mut file = BufWriter::new(std::fs::File::create(path)?);
-            render::sheet(&pictures, &mut file)?;
-            file.flush()
+            gallery.printer.deliver()
         };
-        write().map_err(|error| Failure::writing(&path.display().to_string(), &error))
+        counter.each(question, |feed| self.boards.input.feed(reading, feed), sink);
+        gallery.sheet.write(self.output.as_deref()).map(|()| gallery.totals)
     }
 }
 
-/// Writes answers that have words and pictures, in the form that the options ask for.
-pub struct Gallery<'a> {
-    pub printer: Printer<'a>,
-    options: &'a OutputOptions,
-    sheet: Sheet<'a>,
-    has_colour: bool,
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Terminal { has_colour: bool },
+    Json,
+    Sheet,
 }
 
-impl<'a> Gallery<'a> {
-    pub fn new(options: &'a OutputOptions, counter: &'a Counter, console: &'a Console) -> Self {
-        Self { printer: Printer::new(console), options, sheet: Sheet::new(counter), has_colour: console.has_colour() }
+/// All that is said of one board.
+#[derive(Clone)]
+pub struct Page {
+    form: Form,
+    pub text: String,
+    exhibits: Vec<Exhibit>,
+    pub is_coverless: bool,
+    pub note: Option<String>,
+    /// Why the answer is not whole.
+    pub error: Option<Error>,
+}
+
+impl Page {
+    pub fn is_json(&self) -> bool {
+        self.form == Form::Json
     }
 
     /// Writes a `line`, or else some `json`.
     pub fn say(&mut self, line: Arguments, json: Arguments) {
-        _ = if self.options.json { self.printer.text.write_fmt(json) } else { writeln!(self.printer.text, "{line}") };
+        _ = if self.is_json() { self.text.write_fmt(json) } else { writeln!(self.text, "{line}") };
     }
 
     pub fn end_object(&mut self) {
-        self.printer.text += if self.options.json { "}\n" } else { "" };
+        self.text += if self.is_json() { "}\n" } else { "" };
     }
 
-    pub fn draw(&mut self, board: &Board, exhibit: Exhibit) -> Outcome {
-        let (text, grid) = (&mut self.printer.text, self.sheet.counter.tile_set().grid());
-        match (&exhibit, self.options.json) {
-            _ if self.options.output.is_some() => return self.sheet.add(board, 1, [Ok(exhibit)].into_iter()),
-            (Exhibit::Cover(cover), true) => TilesJson::new(board, cover, 0).write(cover, text),
-            (Exhibit::Cover(cover), false) => *text += &render::text(board, cover, self.has_colour),
-            (Exhibit::Colouring(_), true) => {}
-            (Exhibit::Colouring(colouring), false) => {
-                *text += &render::colouring(board, grid, colouring, self.has_colour)
+    pub fn draw(&mut self, exhibit: Exhibit) {
+        /// The likely bytes of a cell in JSON.
+        const CELL_BYTES: usize = 20;
+        match (self.form, &exhibit) {
+            (Form::Sheet, _) => self.exhibits.push(exhibit),
+            (Form::Json, Exhibit::Cover(cover)) => {
+                self.text.reserve(CELL_BYTES * cover.board().area());
+                TilesJson::default().write(cover, &mut self.text);
+            }
+            (Form::Json, Exhibit::Colouring(..)) => {}
+            (Form::Terminal { has_colour }, Exhibit::Cover(cover)) => {
+                self.text += &render::text(cover.board(), cover, has_colour);
+            }
+            (Form::Terminal { has_colour }, Exhibit::Colouring(board, grid, colouring)) => {
+                self.text += &render::colouring(board, *grid, colouring, has_colour);
             }
         }
-        Ok(())
     }
+}
 
-    pub fn finish(self) -> Outcome {
-        self.sheet.write(self.options)
+struct Gallery<'a> {
+    printer: Printer<'a>,
+    sheet: Sheet<'a>,
+    totals: Totals,
+}
+
+impl Gallery<'_> {
+    fn add(&mut self, page: &Page) -> Outcome {
+        self.totals.answered += 1;
+        self.totals.coverless += u64::from(page.is_coverless);
+        self.printer.text += &page.text;
+        if let Some(note) = &page.note {
+            self.printer.note(note);
+        }
+        for exhibit in &page.exhibits {
+            self.sheet.add(exhibit.board(), 1, [Ok(exhibit.clone())].into_iter())?;
+        }
+        page.error.clone().map_or(Ok(()), |error| Err(error.into()))
     }
 }

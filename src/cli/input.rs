@@ -5,10 +5,10 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::TileOptions;
 use crate::cli::source::Source;
 use crate::cli::values::{self, Sides};
+use crate::error::Excess;
 use crate::{
     Board, Case, Counter, Error, ExactCover, Feed, Figure, Grid, Kit, Layout, Monitor, ReadError, Reader, Subject,
 };
-use std::borrow::Cow;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::{Path, PathBuf};
 
@@ -78,14 +78,9 @@ impl Given {
 
     pub fn subject(&self) -> Subject<'_> {
         match self {
-            Self::Case(case) => Subject::Board(&case.board),
+            Self::Case(case) => case.into(),
             Self::Kit(kit) => Subject::Kit(kit),
         }
-    }
-
-    /// The counter with the tiles for this case.
-    pub fn counter<'c>(&self, counter: &'c Counter) -> Cow<'c, Counter> {
-        counter.for_subject(self.subject())
     }
 }
 
@@ -231,7 +226,7 @@ impl Input {
         let flow = std::iter::from_fn(next).try_for_each(|case| match case {
             Ok(case) => take(Ok(Given::Case(case))).map_break(|()| None),
             Err(error) if error.is_past_limit() => {
-                take(Err(Error::Limit(format!("{name}: {error}")))).map_break(|()| None)
+                take(Err(Error::Limit(Excess::Board(format!("{name}: {error}"))))).map_break(|()| None)
             }
             Err(error) => Break(Some(error)),
         });

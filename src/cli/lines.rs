@@ -2,7 +2,7 @@
 
 use crate::cli::console::{Console, Printer};
 use crate::cli::failure::{Failure, Outcome};
-use crate::{Error, Explanation, Method, Report};
+use crate::{Board, Error, Method, Report};
 use serde_json::{Value, json};
 use std::fmt::Write;
 use std::time::Duration;
@@ -23,6 +23,10 @@ pub fn count_json(report: &Report) -> String {
     format!(r#","count":"{}"{}"#, report.count, counts.map_or(String::new(), |counts| format!(r#","counts":{counts}"#)))
 }
 
+pub fn sides(board: &Board) -> Vec<u64> {
+    board.sides().into_iter().map(|side| side as u64).collect()
+}
+
 /// The sides of the board of an answer.
 pub fn sides_of<T>(answer: &crate::Answer<T>) -> smallvec::SmallVec<[u64; 3]> {
     let rows = answer.height / answer.layers.unwrap_or(1);
@@ -33,7 +37,7 @@ pub fn sides_of<T>(answer: &crate::Answer<T>) -> smallvec::SmallVec<[u64; 3]> {
 pub struct Lines<'a> {
     pub printer: Printer<'a>,
     pub console: &'a Console,
-    json: bool,
+    pub json: bool,
     checked_by_reference: usize,
     has_noted_area: bool,
 }
@@ -52,6 +56,10 @@ impl<'a> Lines<'a> {
             let (count, method, seconds) = (count_json(report), report.method, time.as_secs_f64());
             self.open_object(case, sides);
             _ = write!(self.printer.text, r#"{count},"method":"{method}","seconds":{seconds:.6}"#);
+            if !report.abandoned.is_empty() {
+                let methods = Vec::from_iter(report.abandoned.iter().map(Method::to_string));
+                _ = write!(self.printer.text, r#","abandoned":{}"#, json!(methods));
+            }
             self.close_object(
                 report.confirmed_by.map_or(Value::Null, |route| json!({ "verified_by": route.to_string() })),
             );
@@ -67,36 +75,6 @@ impl<'a> Lines<'a> {
             Some(route) => self.console.note(format_args!("case {case}: verified by {route}")),
             None => {}
         }
-    }
-
-    pub fn explanation(&mut self, case: u64, sides: &[u64], explanation: Result<Explanation, Error>) {
-        let plan = match explanation {
-            Ok(plan) => plan,
-            Err(error) => return self.refusal(case, sides, &error, ""),
-        };
-        if self.json {
-            self.open_object(case, sides);
-            return self.close_object(json!({
-                "regions": plan.regions, "method": plan.method.to_string(), "frontier": plan.frontier,
-                "estimated_seconds": plan.seconds, "estimated_bytes": plan.bytes, "strategy": plan.strategy,
-            "parts": plan.parts, "part_bytes": plan.part_bytes,
-            }));
-        }
-        let time = Duration::try_from_secs_f64(plan.seconds).ok().filter(|_| plan.seconds < 1e6);
-        let time = time.map_or(format!("{:.0e}s", plan.seconds), |time| format!("{time:.1?}"));
-        let (regions, memory) = (plural(plan.regions, "region"), bytesize::ByteSize(plan.bytes).display().si());
-        let (method, frontier) = (plan.method, plan.frontier);
-        _ = writeln!(
-            self.printer.text,
-            "case {case}: {regions}, {method}, widest frontier {frontier} cells, about {time} and {memory}"
-        );
-        plan.strategy.lines().for_each(|line| _ = writeln!(self.printer.text, "  {line}"));
-        _ = match (plan.parts, bytesize::ByteSize(plan.part_bytes).display().si()) {
-            (1, _) => writeln!(self.printer.text, "  it cannot be split into parts"),
-            (parts, memory) => {
-                writeln!(self.printer.text, "  up to {parts} parts are useful, and each needs about {memory}")
-            }
-        };
     }
 
     /// Writes `?` or its JSON, and reports the error, with `advice` if memory is short.

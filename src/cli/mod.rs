@@ -3,6 +3,8 @@
 mod child;
 mod commands;
 mod console;
+mod cover_json;
+mod explain;
 mod failure;
 mod gallery;
 mod input;
@@ -11,6 +13,7 @@ mod lines;
 mod long;
 mod options;
 mod progress;
+mod sheet;
 mod signals;
 mod source;
 mod trial_input;

@@ -155,6 +155,9 @@ pub struct CountOptions {
     /// Count again by another route, and fail unless the two agree
     #[arg(long)]
     pub verify: bool,
+    /// Say within a second which route would count
+    #[arg(long, conflicts_with_all = ["verify", "part", "checkpoint"])]
+    pub explain: bool,
     /// Force a method, for comparison
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     engine: Engine,

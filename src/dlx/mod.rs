@@ -1,10 +1,13 @@
 //! Exact-cover problems in the format of Knuth's DLX1, with no geometry.
 
+mod builder;
 mod matrix;
 mod order;
 mod read;
 
-use crate::error::{Error, Result};
+pub use builder::ExactCoverBuilder;
+
+use crate::error::{Error, Misuse, Result};
 use crate::grid::Point;
 use crate::problem::{Item, Lists, Pieces, Problem};
 use crate::rule::{Demand, Puzzle};
@@ -111,12 +114,12 @@ impl ExactCover {
             pieces.iter().find(|&&tile| !matches!(tiles[tile].copies(), Copies { min: 0 | 1, max: Some(1) }))
         {
             let name = tiles[tile].name();
-            return Err(Error::Unsupported(format!(
+            return Err(Error::Unsupported(Misuse::Tiles(format!(
                 "the DLX format can limit a tile only to 1 or 0-1 copies, and {name:?} has other limits"
-            )));
+            ))));
         }
         if !problem.quota.limits_only_copies(&puzzle.tiles) {
-            return Err(Error::Unsupported("the DLX format has no counters, which these rules need".into()));
+            return Err(Error::Unsupported(Misuse::Rule("the DLX format has no counters, which these rules need")));
         }
         // An optional cell is a needed item with an option of its own, so that every option has one.
         let axes = usize::from(puzzle.board.layers().is_none())..;

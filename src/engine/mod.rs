@@ -1,4 +1,4 @@
-//! The engines. Each runs one leaf of a strategy, and chooses nothing. They know masks and numbers,
+//! The engines. Each runs one leaf of a route, and chooses nothing. They know masks and numbers,
 //! and no tile by name.
 
 mod conflicts;
@@ -15,6 +15,7 @@ pub mod search;
 mod strip;
 #[cfg(test)]
 mod tests;
+pub mod tiny;
 pub mod unrank;
 
 pub use run::{Runner, count_plan, peak_states};

@@ -219,7 +219,10 @@ fn pruning_and_trees_keep_the_count_of_large_ragged_boards() {
         assert_eq!(regions.unforced().into_iter().map(count).product::<UBig>(), expected, "seed {seed}");
         for plan in [
             plan::random_plan(&case.problem, seed),
-            plan::TreeSearch::new(&case.problem, true, 0, 0.0, f64::INFINITY).unwrap().plan,
+            plan::TreeSearch::new(&case.problem, true, 0, 0.0, f64::INFINITY, &Work::new(&budget, &pool, None, 1))
+                .unwrap()
+                .unwrap()
+                .plan,
         ] {
             plan.validate(&case.problem);
             let tuning = case.tiny_tuning(Level::new());

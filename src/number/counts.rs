@@ -1,4 +1,4 @@
-//! What a strategy gives: a count for each number of the tiles that covers are counted by.
+//! What a route gives: a count for each number of the tiles that covers are counted by.
 
 use super::{Modulus, reduce};
 use dashu_int::UBig;
@@ -53,5 +53,13 @@ impl FromIterator<UBig> for Counts {
         let mut terms = Vec::from_iter(terms);
         terms.truncate(terms.iter().rposition(|term| !term.is_zero()).map_or(0, |last| last + 1));
         Self(terms)
+    }
+}
+
+/// The terms, split by commas.
+impl std::fmt::Display for Counts {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let terms = Vec::from_iter(self.0.iter().map(UBig::to_string));
+        f.write_str(&if terms.is_empty() { "0".into() } else { terms.join(",") })
     }
 }

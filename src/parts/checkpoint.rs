@@ -62,7 +62,7 @@ impl Split<'_> {
                 progress(parts.len());
             }
             if !missing.is_empty() {
-                self.counter.work(1).advance(0.0)?;
+                self.counter.work().advance(0.0)?;
                 std::thread::sleep(LOCK_POLL);
             }
         }

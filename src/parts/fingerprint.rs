@@ -3,9 +3,8 @@
 use super::digest::Digester;
 use crate::counter::Counter;
 use crate::error::{Error, Result};
-use crate::query::Subject;
+use crate::route::{Options, Subject};
 use crate::rule::Tally;
-use crate::strategy::Options;
 use hashbrown::HashSet;
 use std::hash::Hash;
 
@@ -14,21 +13,32 @@ impl Counter {
     pub(super) fn problem_digest(&self, subjects: &[Subject], owners: &[usize]) -> Result<String> {
         let mut digester = Digester::default();
         // Each field is named, so that a new one does not compile until it is dealt with here.
-        let Options { rules, modulus, engine, distinct, quick: _ } = &self.options;
+        let Options {
+            rules,
+            modulus,
+            engine,
+            distinct,
+            verify: _,
+            unique: _,
+            ways: _,
+            seed: _,
+            time_limit: _,
+            small: _,
+        } = &self.options;
         (env!("CARGO_PKG_VERSION"), rules, modulus, engine, distinct, subjects).hash(&mut digester);
         owners.iter().for_each(|owner| owner.hash(&mut digester));
 
         // A name or a file means what it does on the board, so that is taken in too.
         let mut seen = HashSet::new();
         for &subject in subjects {
-            let counter = self.for_subject(subject);
+            let counter = self.for_subject(subject)?;
             let rules = &counter.options.rules;
             let sides = match subject.sides() {
                 Some(sides) if rules.tiles.depends_on_board() && rules.has_tally() => sides,
                 Some(sides) => sides.iter().map(|_| 1).collect(),
                 None => continue,
             };
-            if matches!(subject, Subject::Kit(_)) || seen.insert(sides.clone()) {
+            if matches!(subject, Subject::Kit(_) | Subject::Case(_)) || seen.insert(sides.clone()) {
                 let tiles = match rules.tiles_for(&sides, &self.budget) {
                     Err(error @ Error::Memory { .. }) => return Err(error),
                     // With any other fault the subject gets no count, on any machine.

@@ -2,7 +2,7 @@
 
 use super::error::PartError;
 use super::part::{Outcome, Part, Run};
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::number::Counts;
 use crate::query::Report;
 use dashu_int::UBig;
@@ -59,6 +59,6 @@ fn counts_of(outcome: Option<&Outcome>) -> Result<Counts> {
     let unreadable = || Error::Mismatch("the parts do not hold all of its values".into());
     match outcome.ok_or_else(unreadable)? {
         Outcome::Counts(terms) => terms.iter().map(|term| term.parse::<UBig>().map_err(|_| unreadable())).collect(),
-        Outcome::Refused(cause) => Err(Error::Limit(cause.clone())),
+        Outcome::Refused(cause) => Err(Error::Limit(Excess::InPart(cause.clone()))),
     }
 }

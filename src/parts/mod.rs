@@ -1,6 +1,6 @@
 //! Long counts in parts, which need no contact with each other.
 //!
-//! A job is some boards under one [`Counter`](crate::Counter). Its strategies are cut into units:
+//! A job is some boards under one [`Counter`](crate::Counter). Its routes are cut into units:
 //! boards, regions, classes of symmetries, slices and residues. A [`Part`] is the values of some
 //! units, with all that [`merge`] needs to make the answers of them.
 //!

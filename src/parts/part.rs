@@ -2,7 +2,7 @@
 
 use super::digest::digest_of_json;
 use crate::number::{Recipe, decimal};
-use crate::strategy::Method;
+use crate::route::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;

@@ -3,10 +3,9 @@
 use super::part::{Job, Outcome, Part, StoredLayout};
 use super::units::{Origin, Units, choose};
 use crate::counter::Counter;
-use crate::error::{Error, Result};
+use crate::error::{Error, Misuse, Result};
 use crate::number::Recipe;
-use crate::query::Subject;
-use crate::strategy::Unit;
+use crate::route::{Setting, Subject, Unit};
 use std::sync::Arc;
 
 /// The most parts, if their number is left open.
@@ -41,13 +40,13 @@ impl Counter {
         parts: Option<usize>,
         layout: serde_json::Value,
     ) -> Result<Split<'a>> {
-        if self.verify || parts == Some(0) {
-            let cause = "a count in parts has at least one, and no second route; \
-                         to confirm it, count again with a modulus and --verify";
-            return Err(Error::Unsupported(cause.into()));
+        let question = "a count in parts; to confirm that, count again with a modulus";
+        self.options.check(question, &[Setting::Modulus, Setting::Tally, Setting::Engine, Setting::Distinct])?;
+        if parts == Some(0) {
+            return Err(Error::Unsupported(Misuse::Part { number: 1, parts: 0 }));
         }
         let layout = StoredLayout::new(layout);
-        let units = Units::new(self, subjects, &self.work(1))?;
+        let units = Units::new(self, subjects, &self.work())?;
         let least_cost = FILE_COST + BYTE_COST * layout.bytes() as f64;
         let parts = parts.unwrap_or_else(|| units.useful_parts(least_cost).clamp(1, MOST_PARTS));
         let owners = units.deal(parts);
@@ -72,7 +71,7 @@ impl Split<'_> {
     /// if there is no such part.
     pub fn run(&self, number: usize) -> Result<Part> {
         if !(1..=self.parts()).contains(&number) {
-            return Err(Error::Unsupported(format!("there is no part {number} of {}", self.parts())));
+            return Err(Error::Unsupported(Misuse::Part { number, parts: self.parts() }));
         }
         let mut values = Vec::<(usize, Outcome)>::new();
         // For each subject, the place of its first value in `values`.
@@ -99,23 +98,25 @@ impl Split<'_> {
     }
 
     fn run_units(&self, index: usize, recipe: &Recipe, wanted: &[usize]) -> Result<Vec<Outcome>> {
-        let (subject, work) = (self.subjects[index], &self.counter.work(index as u64 + 1));
-        let counter = self.counter.for_subject(subject);
+        let subject = self.subjects[index];
+        let mut counter = self.counter.for_subject(subject)?.into_owned();
+        counter.earlier_cases = index as u64;
+        let work = &counter.work();
         work.advance(0.0)?;
         let choice = match choose(&counter, subject, work)? {
             Ok(choice) => choice,
             Err(cause) => return Ok(vec![Outcome::Refused(cause); wanted.len()]),
         };
-        let (strategy, modulus, mut units) = (&choice.strategy, counter.options.modulus, Vec::new());
+        let (route, modulus, mut units) = (&choice.route, counter.options.modulus, Vec::new());
         if *recipe == Recipe::Value {
-            units.push(Unit::Whole(strategy, modulus));
-        } else if strategy.split(modulus, self.cost.max(strategy.cost()), &mut units, work)? != *recipe {
+            units.push(Unit::Whole(route, modulus));
+        } else if route.split(modulus, self.cost.max(route.cost()), &mut units, work)? != *recipe {
             return Err(Error::Mismatch("the count was planned in two ways".into()));
         }
         work.pool.map(wanted.iter().all(|&unit| units[unit].is_light()), wanted.iter(), |&unit| {
             match units[unit].run(work) {
                 Ok(counts) => Ok(Outcome::Counts(counts.terms().iter().map(ToString::to_string).collect())),
-                Err(error @ (Error::Memory { .. } | Error::Limit(_))) => Ok(Outcome::Refused(error.to_string())),
+                Err(error) if error.is_shortage() => Ok(Outcome::Refused(error.to_string())),
                 Err(error) => Err(error),
             }
         })

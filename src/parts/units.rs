@@ -5,8 +5,7 @@ use crate::counter::Counter;
 use crate::error::{Error, Result};
 use crate::grid::Motion;
 use crate::number::Recipe;
-use crate::query::Subject;
-use crate::strategy::{Choice, Chooser, Method, Purpose, Unit};
+use crate::route::{Choice, Chooser, Method, Policy, Subject, Unit};
 use crate::work::Work;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -77,9 +76,9 @@ impl Units {
             let first = costs.len();
             // Only the few that may be cut up are planned again.
             let may_be_cut = origin == Origin::Own && Unit::is_dear(whole.cost, whole_cost);
-            if may_be_cut && let Ok(Choice { strategy, .. }) = &choose(&counter.for_subject(subject), subject, work)? {
-                let (mut units, job_cost) = (Vec::new(), strategy.cost().max(whole_cost));
-                answers.push((strategy.method(), strategy.split(counter.options.modulus, job_cost, &mut units, work)?));
+            if may_be_cut && let Ok(Choice { route, .. }) = &choose(&*counter.for_subject(subject)?, subject, work)? {
+                let (mut units, job_cost) = (Vec::new(), route.cost().max(whole_cost));
+                answers.push((route.method(), route.split(counter.options.modulus, job_cost, &mut units, work)?));
                 costs.extend(units.iter().map(Unit::cost));
             } else {
                 answers.push((whole.method, Recipe::Value));
@@ -123,8 +122,8 @@ fn is_unplanned(subject: Subject, all: &[Subject]) -> bool {
 
 fn first_look(counter: &Counter, subject: Subject, work: &Work) -> Result<Whole> {
     work.advance(0.0)?;
-    Ok(match &choose(&counter.for_subject(subject), subject, work)? {
-        Ok(Choice { strategy, .. }) => Whole { method: strategy.method(), cost: strategy.cost().min(1e30) },
+    Ok(match &choose(&*counter.for_subject(subject)?, subject, work)? {
+        Ok(Choice { route, .. }) => Whole { method: route.method(), cost: route.cost().min(1e30) },
         Err(_) => Whole::SMALL,
     })
 }
@@ -152,11 +151,11 @@ fn origins(counter: &Counter, subjects: &[Subject], work: &Work) -> Result<Vec<O
     Ok(origins)
 }
 
-/// The strategy, or a refusal that holds on every machine. Any other error ends the job.
+/// The route, or a refusal that holds on every machine. Any other error ends the job.
 /// The `counter` must be that of [`Counter::for_subject`].
 pub fn choose<'a>(counter: &'a Counter, subject: Subject, work: &'a Work) -> Result<Result<Choice<'a>, String>> {
-    match subject.choose(Chooser { purpose: Purpose::Split, ..Chooser::new(&counter.options, work) }) {
-        Err(Error::Limit(cause)) => Ok(Err(cause)),
+    match Chooser::new(&counter.options, work).under(Policy::in_parts).count(subject) {
+        Err(Error::Limit(cause)) => Ok(Err(cause.to_string())),
         choice => choice.map(Ok),
     }
 }

@@ -4,6 +4,7 @@
 //! that order, so the table of any node has laid one range of them. A cell is *open* in a table
 //! if placements both inside and outside that range cover it. A key has a bit for each open cell.
 
+mod axes;
 mod blocks;
 mod draft;
 mod estimate;
@@ -14,6 +15,7 @@ mod tree;
 #[cfg(test)]
 mod validate;
 
+pub use axes::Axes;
 pub use blocks::{Blocks, Gate, corner};
 pub use estimate::{Estimate, count_bits};
 pub use growth::state_bias;
@@ -90,6 +92,16 @@ impl Plan {
         cells.sort_unstable();
         cells.dedup();
         cells
+    }
+
+    /// Whether it is a start and a sweep, or a packed area.
+    pub fn is_one_sweep(&self) -> bool {
+        self.nodes.len() <= 2
+    }
+
+    /// Whether it is that, or a sweep of one half and a fold.
+    pub fn has_no_tree(&self) -> bool {
+        self.nodes.len() <= 3
     }
 
     /// The whole plan as one packed area, if that is what it is.

@@ -28,7 +28,7 @@ pub use quota::Quota;
 pub use quotient::Permutation;
 pub use symmetry::{Class, Mover};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::grid::{Bounds, Cell, Point, Wrap};
 use crate::rule::{Demand, Puzzle};
 use crate::work::{Lease, Work};
@@ -129,7 +129,9 @@ impl Problem {
 
     fn charge(placements: &Lists, charged: &mut u64, lease: &Lease) -> Result<()> {
         if placements.total() > 1 << 30 {
-            return Err(Error::Limit("the placements of the tiles have more than 2^30 cells in all".into()));
+            return Err(Error::Limit(Excess::Tiles(
+                "the placements of the tiles have more than 2^30 cells in all".into(),
+            )));
         }
         lease.grow_by(Self::bytes(placements) - std::mem::replace(charged, Self::bytes(placements)))
     }

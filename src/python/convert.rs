@@ -10,6 +10,7 @@ use pyo3::{IntoPyObjectExt, import_exception};
 import_exception!(boardcover.errors, InputError);
 import_exception!(boardcover.errors, LimitError);
 import_exception!(boardcover.errors, MemoryLimitError);
+import_exception!(boardcover.errors, TimeLimitError);
 import_exception!(boardcover.errors, VerificationError);
 
 pub fn input_error(cause: impl std::fmt::Display) -> PyErr {
@@ -17,7 +18,7 @@ pub fn input_error(cause: impl std::fmt::Display) -> PyErr {
 }
 
 pub fn read_error(error: ReadError) -> PyErr {
-    if error.is_past_limit() { Error::Limit(error.to_string()).into() } else { input_error(error) }
+    if error.is_past_limit() { LimitError::new_err(error.to_string()) } else { input_error(error) }
 }
 
 impl From<Error> for PyErr {
@@ -25,6 +26,7 @@ impl From<Error> for PyErr {
         match error {
             Error::Memory { .. } => MemoryLimitError::new_err(error.to_string()),
             Error::Mismatch(_) | Error::Unverified(_) => VerificationError::new_err(error.to_string()),
+            Error::Deadline => TimeLimitError::new_err(error.to_string()),
             Error::Unsupported(_) => input_error(error),
             Error::Limit(_) | Error::Cancelled => LimitError::new_err(error.to_string()),
         }

@@ -6,20 +6,17 @@ use super::given::Given;
 use super::options::Options;
 use crate::cover::Catalogue;
 use crate::render::{self, Picture};
-use crate::rule::Puzzle;
-use crate::{Board, Cell, Cover, Covers, Piece, TileSet};
+use crate::{Cell, Cover, Covers, Piece, TileSet};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
 
 type Cells<'py> = Vec<Bound<'py, PyTuple>>;
 
 /// One cover of a board. It draws itself in Jupyter, and prints as the command draws it.
 #[pyclass(name = "Cover", module = "boardcover", frozen)]
 pub struct PyCover {
-    pub board: Arc<Board>,
     pub cover: Cover,
 }
 
@@ -31,19 +28,21 @@ impl PyCover {
     /// A list of (name, cells), in the reading order of the first cells.
     #[getter]
     fn tiles<'py>(&self, python: Python<'py>) -> PyResult<Vec<(&str, Cells<'py>)>> {
-        let (tiles, rows) =
-            (self.cover.tiles().tiles(), self.board.layers().map(|layers| self.board.height() / layers));
+        let (tiles, rows) = (
+            self.cover.tiles().tiles(),
+            self.cover.board().layers().map(|layers| self.cover.board().height() / layers),
+        );
         self.cover.pieces().map(|piece| Ok((tiles[piece.tile].name(), cells(python, &piece.cells, rows)?))).collect()
     }
 
     /// The board that it covers.
     #[getter]
     fn board(&self) -> PyBoard {
-        PyBoard { case: (*self.board).clone().into(), grid: self.cover.tiles().grid() }
+        PyBoard { case: self.cover.board().clone().into(), grid: self.cover.tiles().grid() }
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        self.board == other.board
+        self.cover.board() == other.cover.board()
             && self.cover.pieces().map(|it| &it.cells).eq(other.cover.pieces().map(|it| &it.cells))
     }
 
@@ -56,11 +55,11 @@ impl PyCover {
     /// Nested lists in the shape of the board: for each cell the index of its tile in `tiles`, or -1.
     #[getter]
     fn array<'py>(&self, python: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let mut rows = vec![vec![-1; self.board.width()]; self.board.height()];
+        let mut rows = vec![vec![-1; self.cover.board().width()]; self.cover.board().height()];
         for (piece, index) in self.cover.pieces().zip(0i64..) {
             piece.cells.iter().for_each(|&(row, column)| rows[row][column] = index);
         }
-        match self.board.layers() {
+        match self.cover.board().layers() {
             Some(layers) => Vec::from_iter(rows.chunks((rows.len() / layers).max(1))).into_bound_py_any(python),
             None => rows.into_bound_py_any(python),
         }
@@ -80,7 +79,7 @@ impl PyCover {
     }
 
     fn __str__(&self) -> String {
-        render::text(&self.board, &self.cover, false)
+        render::text(self.cover.board(), &self.cover, false)
     }
 
     fn __repr__(&self) -> String {
@@ -88,7 +87,7 @@ impl PyCover {
     }
 
     fn _repr_svg_(&self) -> String {
-        svg(Picture::Cover(&self.board, &self.cover))
+        svg(Picture::Cover(self.cover.board(), &self.cover))
     }
 
     fn __reduce__<'py>(&self, python: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (PyBoard, Stored))> {
@@ -112,11 +111,8 @@ pub fn restore_cover(board: &PyBoard, stored: Stored) -> PyResult<PyCover> {
     }
     let (tiles, pieces) =
         (TileSet::restored(grid, &tiles), pieces.into_iter().map(|(tile, cells)| Piece { cells, tile, id: 0 }));
-    let cover = Cover::whole(Catalogue::new(
-        pieces.collect(),
-        &Puzzle { wrap: named(&wrap)?, ..Puzzle::plain(&board, &tiles) },
-    ));
-    Ok(PyCover { board: board.into(), cover })
+    let cover = Cover::whole(Catalogue::new(pieces.collect(), &board, &tiles, named(&wrap)?));
+    Ok(PyCover { cover })
 }
 
 self_cell::self_cell!(
@@ -130,7 +126,6 @@ self_cell::self_cell!(
 /// The covers of a board, in batches.
 #[pyclass(name = "Listing", module = "boardcover._native", frozen)]
 pub struct PyCovers {
-    board: Arc<Board>,
     listing: Listing,
 }
 
@@ -141,7 +136,7 @@ impl PyCovers {
         pick: impl FnOnce(&Covers) -> crate::Result<Vec<Cover>> + Send,
     ) -> PyResult<Vec<PyCover>> {
         let covers = self.listing.with_dependent(|options, covers| options.watch.run(python, || pick(covers)))??;
-        Ok(covers.into_iter().map(|cover| PyCover { board: self.board.clone(), cover }).collect())
+        Ok(covers.into_iter().map(|cover| PyCover { cover }).collect())
     }
 }
 
@@ -153,7 +148,7 @@ impl PyCovers {
         let board = given.into_board()?;
         let listing =
             Listing::try_new(options, |it| PyResult::Ok(it.watch.run(python, || it.counter.covers(&board))??))?;
-        Ok(Self { board: board.into(), listing })
+        Ok(Self { listing })
     }
 
     fn count<'py>(&self, python: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

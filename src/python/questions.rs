@@ -8,11 +8,10 @@ use super::given::{Entry, Given};
 use super::options::Options;
 use super::tiles::{self, NamedCells};
 use crate::parts::{self, CheckpointError, Part};
-use crate::{Answer, Board, Case, Feed, Grid, Report, Selection, Series, Solution, SolveOptions, Subject, Uniqueness};
+use crate::{Answer, Case, Counter, Feed, Grid, Report, Selection, Series, Solution, Uniqueness};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::ops::ControlFlow::{self, Continue};
-use std::sync::Arc;
 use std::time::Duration;
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -54,7 +53,7 @@ fn keep<T: Clone + Send>(kept: &mut Vec<crate::Result<T>>) -> impl FnMut(&[Answe
 pub fn count<'py>(python: Python<'py>, board: &Object, keywords: &Bound<PyDict>) -> PyResult<Object<'py>> {
     let (given, Options { counter, watch, .. }) = Given::with_options(board, keywords)?;
     let subject = given.subject()?;
-    let quick = if let Subject::Board(board) = subject { counter.quick_report(board) } else { None };
+    let quick = counter.quick_report(subject);
     answer(python, &quick.map_or_else(|| PyResult::Ok(watch.run(python, || counter.report_on(subject))??), Ok)?)
 }
 
@@ -111,15 +110,14 @@ pub fn merge(python: Python<'_>, texts: Vec<String>) -> PyResult<Vec<Object<'_>>
     )
 }
 
+/// The method, the route, the widest frontier, the seconds, the bytes and the parts.
+type Explained = (String, String, usize, Option<f64>, Option<u64>, Option<usize>);
+
 #[pyfunction]
-pub fn explain(
-    python: Python,
-    board: &Object,
-    keywords: &Bound<PyDict>,
-) -> PyResult<(String, String, usize, f64, u64, usize)> {
+pub fn explain(python: Python, board: &Object, keywords: &Bound<PyDict>) -> PyResult<Explained> {
     let (given, options) = Given::with_options(board, keywords)?;
     let subject = given.subject()?;
-    let plan = options.watch.run(python, || options.counter.explain_on(subject))??;
+    let plan = options.watch.run(python, || options.counter.explain(subject))??;
     Ok((plan.method.to_string(), plan.strategy, plan.frontier, plan.seconds, plan.bytes, plan.parts))
 }
 
@@ -158,7 +156,7 @@ pub fn recurrence<'py>(
     keywords: &Bound<PyDict>,
 ) -> PyResult<(Vec<Object<'py>>, Vec<Object<'py>>, String, String)> {
     let options = Options::new(keywords, None)?;
-    let found = options.watch.run(python, || options.counter.recurrence_across(&section, step))??;
+    let found = options.watch.run(python, || options.counter.recurrence(&section[..], step))??;
     let signed = |text: &String| {
         let size = int(python, &text.trim_start_matches('-').parse().map_err(input_error)?)?;
         if text.starts_with('-') { size.neg() } else { Ok(size) }
@@ -168,12 +166,12 @@ pub fn recurrence<'py>(
     Ok((coefficients, terms, found.to_string(), found.generating_function()))
 }
 
-fn solve_options((unique, seed, time_limit): (bool, u64, Option<f64>)) -> PyResult<SolveOptions> {
-    Ok(SolveOptions {
-        unique,
-        seed,
-        time_limit: time_limit.map(Duration::try_from_secs_f64).transpose().map_err(input_error)?,
-    })
+/// Whether a second cover is wanted, the seed, and the time limit.
+type Search = (bool, u64, Option<f64>);
+
+fn searcher(options: &Options, (unique, seed, time_limit): Search) -> PyResult<Counter> {
+    let time_limit = time_limit.map(Duration::try_from_secs_f64).transpose().map_err(input_error)?;
+    Ok(options.counter.clone().unique(unique).seed(seed).time_limit(time_limit))
 }
 
 /// The status, a cover, the reason for none, whether the cover is unique, and a second.
@@ -183,15 +181,16 @@ type Verdict<T> = (&'static str, Option<T>, Option<String>, Option<bool>, Option
 pub fn solve_many(
     python: Python,
     boards: Vec<Object>,
-    search: (bool, u64, Option<f64>),
+    search: Search,
     keywords: &Bound<PyDict>,
 ) -> PyResult<Vec<Verdict<PyCover>>> {
-    let ((given, options), search, mut solutions) = (batch(&boards, keywords)?, solve_options(search)?, Vec::new());
-    let cases = plain_entries(given)?;
-    options.watch.run(python, || options.counter.solve_batch(search, feed(cases), keep(&mut solutions)))?;
-    let verdict = |(board, solution): (Board, Solution)| {
-        let board = Arc::new(board);
-        let of = |cover| Some(PyCover { board: board.clone(), cover });
+    let (given, options) = batch(&boards, keywords)?;
+    let (cases, counter, mut solutions) = (plain_entries(given)?, searcher(&options, search)?, Vec::new());
+    options
+        .watch
+        .run(python, || counter.each(|counter, board, _| counter.solve(board), feed(cases), keep(&mut solutions)))?;
+    let verdict = |solution| {
+        let of = |cover| Some(PyCover { cover });
         match solution {
             Solution::Covered { cover, uniqueness: Some(Uniqueness::Second(second)), .. } => {
                 ("covered", of(cover), None, Some(false), of(second))
@@ -210,16 +209,17 @@ pub fn solve_many(
 pub fn select(
     python: Python,
     problem: &PyExactCover,
-    search: (bool, u64, Option<f64>),
+    search: Search,
     keywords: &Bound<PyDict>,
 ) -> PyResult<Verdict<Vec<Vec<String>>>> {
-    let (options, search) = (Options::new(keywords, None)?, solve_options(search)?);
+    let options = Options::new(keywords, None)?;
+    let (counter, (unique, ..)) = (searcher(&options, search)?, search);
     let items = |chosen: Vec<usize>| {
         chosen.into_iter().map(|option| problem.0.option(option).map(String::from).collect()).collect()
     };
-    Ok(match options.watch.run(python, || options.counter.select(&problem.0, search))?? {
+    Ok(match options.watch.run(python, || counter.select(&problem.0))?? {
         Selection::Covered { options, second } => {
-            ("covered", Some(items(options)), None, search.unique.then_some(second.is_none()), second.map(items))
+            ("covered", Some(items(options)), None, unique.then_some(second.is_none()), second.map(items))
         }
         Selection::Impossible => ("impossible", None, Some(crate::Proof::Search.to_string()), None, None),
         Selection::Unknown => ("unknown", None, None, None, None),
@@ -241,10 +241,13 @@ pub fn pack_many<'py>(
     if options.names_tiles && cases.iter().any(|entry| matches!(entry, Entry::Case(Case { tile: Some(_), .. }))) {
         return Err(input_error("a case of BOARDCOVER2 has its own tile, so the options for tiles do not apply"));
     }
-    options.watch.run(python, || options.counter.pack_batch(ways, feed(cases), keep(&mut packings)))?;
-    let packed = |(board, packing): (Board, crate::Packing)| {
+    let counter = options.counter.ways(ways);
+    options
+        .watch
+        .run(python, || counter.each(|counter, board, _| counter.pack(board), feed(cases), keep(&mut packings)))?;
+    let packed = |packing: crate::Packing| {
         let ways = packing.ways.map(|ways| int(python, &ways)).transpose()?;
-        Ok((packing.tiles, ways, packing.cover.map(|cover| PyCover { board: board.into(), cover })))
+        Ok((packing.tiles, ways, packing.cover.map(|cover| PyCover { cover })))
     };
     packings.into_iter().map(|packing| packed(packing?)).collect()
 }

@@ -1,4 +1,4 @@
-//! Counts a stream of boards on all threads, and delivers the answers in order.
+//! Asks about a stream of boards on all threads, and delivers the answers in order.
 //!
 //! Small boards go to the pool in bundles. A board that needs a plan goes to one of the *lanes*,
 //! plain threads that call on the pool for their large tables. So a slow board holds up only its
@@ -9,8 +9,7 @@ use crate::board::{Board, Case};
 use crate::counter::Counter;
 use crate::error::{Error, Result};
 use crate::kit::Kit;
-use crate::tile::TileSet;
-use crate::work::Work;
+use crate::route::Subject;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -28,7 +27,7 @@ const MAX_LEAD: u64 = 200_000;
 /// Under a stated budget it is ahead by one board for so many bytes, so that waiting answers take a small share.
 const BUDGET_PER_LEAD: u64 = 16_000;
 
-/// Up to this area, even a verified count shares a thread with others.
+/// Up to this area, a board shares a thread with others, whatever is asked.
 const SMALL_AREA: usize = 64;
 
 /// The outcome for one board of a batch.
@@ -65,12 +64,12 @@ impl Feed<'_> {
     /// The same for a board that may have a tile of its own, or for the reason why one was not
     /// read, which then takes its place among the answers.
     pub fn push_case(&self, case: Result<Case>) -> ControlFlow<()> {
-        self.push_job(case.map(|case| Task { case, tiles: None }).map_err(Box::new))
+        self.push_job(case.map(Task::Case).map_err(Box::new))
     }
 
     /// The same for a board with its own tiles, which take the place of the counter's.
     pub fn push_kit(&self, kit: Kit) -> ControlFlow<()> {
-        self.push_job(Ok(Task { case: kit.board.into(), tiles: Some(kit.tiles.into()) }))
+        self.push_job(Ok(Task::Kit(kit.into())))
     }
 
     #[inline]
@@ -89,28 +88,44 @@ impl Feed<'_> {
 
 type Job = Result<Task, Box<Error>>;
 
-struct Task {
-    case: Case,
-    /// The tiles of a kit.
-    tiles: Option<Box<TileSet>>,
+enum Task {
+    Case(Case),
+    Kit(Box<Kit>),
+}
+
+impl Task {
+    fn board(&self) -> &Board {
+        match self {
+            Self::Case(case) => &case.board,
+            Self::Kit(kit) => &kit.board,
+        }
+    }
+
+    fn subject(&self) -> Subject<'_> {
+        match self {
+            Self::Case(case) => case.into(),
+            Self::Kit(kit) => Subject::Kit(kit),
+        }
+    }
 }
 
 fn weight(job: &Job) -> usize {
-    size_of::<Job>() + job.as_ref().map_or(0, |Task { case, .. }| case.board.height() * case.board.width() / 8)
+    size_of::<Job>() + job.as_ref().map_or(0, |task| task.board().height() * task.board().width() / 8)
 }
 
 fn answer<T>(case: u64, job: &Job, report: Result<T>) -> Answer<T> {
-    let (height, width, layers) = job
-        .as_ref()
-        .map_or((0, 0, None), |Task { case, .. }| (case.board.height(), case.board.width(), case.board.layers()));
-    Answer { case, height, width, layers, report, time: Duration::ZERO }
+    let board = job.as_ref().ok().map(Task::board);
+    let (height, width) = board.map_or((0, 0), |board| (board.height(), board.width()));
+    Answer { case, height, width, layers: board.and_then(Board::layers), report, time: Duration::ZERO }
 }
 
+type Asker<'a, T> = &'a (dyn Fn(&Counter, Subject) -> T + Sync);
+
 /// What a batch asks of each board.
-pub(super) struct Question<'a, T> {
+struct Askers<'a, T> {
     /// The answer for a board that is quick enough to share a thread with others.
-    pub quick: &'a (dyn Fn(&Case, u64) -> Option<Result<T>> + Sync),
-    pub full: &'a (dyn Fn(&Counter, &Case, &Work) -> Result<T> + Sync),
+    quick: Asker<'a, Option<Result<T>>>,
+    full: Asker<'a, Result<T>>,
 }
 
 struct Queue<T, S> {
@@ -124,7 +139,7 @@ struct Queue<T, S> {
 
 struct Batch<'a, T, S> {
     counter: &'a Counter,
-    question: Question<'a, T>,
+    askers: Askers<'a, T>,
     queue: Mutex<Queue<T, S>>,
     changed: Condvar,
     /// Held shared by each count, and exclusively by one that is tried again alone.
@@ -159,32 +174,49 @@ impl Counter {
         source: impl FnOnce(&Feed) -> T,
         sink: impl FnMut(&[Answer]) -> ControlFlow<()> + Send,
     ) -> T {
-        let quick = |case: &Case, number| {
-            let is_small = self.verify && case.board.area() <= SMALL_AREA && !self.options.distinct;
-            let verified = || is_small.then(|| self.report_with((&case.board).into(), &self.work(number)));
-            self.quick_report(&case.board).map(Ok).or_else(verified)
+        let quick = |counter: &Self, subject: Subject| match counter.quick_report(subject) {
+            None if self.options.verify && !self.options.distinct && is_small(subject) => {
+                Some(counter.report_on(subject))
+            }
+            report => report.map(Ok),
         };
-        self.ask(
-            Question { quick: &quick, full: &|counter, case, work| counter.report_with((&case.board).into(), work) },
-            source,
-            sink,
-        )
+        self.ask(Askers { quick: &quick, full: &|counter, subject| counter.report_on(subject) }, source, sink)
     }
 
-    /// The counts of `boards`, on all threads.
-    pub fn count_many(&self, boards: impl IntoIterator<Item = Board>) -> Vec<Result<Report>> {
-        let mut reports = Vec::new();
-        let sink = |answers: &[Answer]| {
-            reports.extend(answers.iter().map(|answer| answer.report.clone()));
-            ControlFlow::Continue(())
-        };
-        _ = self.batch(|feed| boards.into_iter().try_for_each(|board| feed.push(board)), sink);
-        reports
-    }
-
-    pub(super) fn ask<T: Send, R>(
+    /// As [`Counter::batch`], for any `question`. That gets the counter for a board, the board and its
+    /// number. It runs on the threads, so it is also the place to turn an answer into text.
+    ///
+    /// ```
+    /// use boardcover::{Board, Counter};
+    /// use std::ops::ControlFlow;
+    ///
+    /// let mut most = Vec::new();
+    /// let _ = Counter::new().each(
+    ///     |counter, board, _| counter.pack(board).map(|packing| packing.tiles),
+    ///     |feed| (2..=4).try_for_each(|side| feed.push(Board::open(side, side).unwrap())),
+    ///     |answers| {
+    ///         most.extend(answers.iter().map(|answer| answer.report.clone().unwrap()));
+    ///         ControlFlow::Continue(())
+    ///     },
+    /// );
+    /// assert_eq!(most, [1, 2, 5]);
+    /// ```
+    pub fn each<T: Send, R>(
         &self,
-        question: Question<T>,
+        question: impl Fn(&Self, &Board, u64) -> Result<T> + Sync,
+        source: impl FnOnce(&Feed) -> R,
+        sink: impl FnMut(&[Answer<T>]) -> ControlFlow<()> + Send,
+    ) -> R {
+        let full = |counter: &Self, subject: Subject| {
+            question(&*counter.for_subject(subject)?, &*subject.board()?, counter.earlier_cases + 1)
+        };
+        let quick = |counter: &Self, subject: Subject| is_small(subject).then(|| full(counter, subject));
+        self.ask(Askers { quick: &quick, full: &full }, source, sink)
+    }
+
+    fn ask<T: Send, R>(
+        &self,
+        askers: Askers<T>,
         source: impl FnOnce(&Feed) -> R,
         sink: impl FnMut(&[Answer<T>]) -> ControlFlow<()> + Send,
     ) -> R {
@@ -192,7 +224,7 @@ impl Counter {
             Mutex::new(Queue { sink, early: BTreeMap::new(), next_case: 1, waiting_bytes: 0, is_stopped: false });
         let batch = Batch {
             counter: self,
-            question,
+            askers,
             queue,
             changed: Condvar::new(),
             memory: RwLock::new(()),
@@ -238,6 +270,10 @@ impl Counter {
     }
 }
 
+fn is_small(subject: Subject) -> bool {
+    matches!(subject, Subject::Board(board) | Subject::Case(Case { board, .. }) if board.area() <= SMALL_AREA)
+}
+
 fn may_fit_alone<T>(report: &Result<T>) -> bool {
     matches!(report, Err(Error::Memory { .. } | Error::Unverified(_)))
 }
@@ -261,10 +297,11 @@ impl<T, S: FnMut(&[Answer<T>]) -> ControlFlow<()>> Batch<'_, T, S> {
 
     fn count_bundle(&self, first: u64, jobs: Vec<Job>, defer: &dyn Fn(u64, Job)) {
         let (mut run, mut bytes, mut start) = (Vec::with_capacity(jobs.len()), 0, Instant::now());
+        let mut counter = self.counter.clone();
         for (job, case) in jobs.into_iter().zip(first..) {
+            counter.earlier_cases = case - 1;
             let report = match &job {
-                Ok(Task { tiles: Some(_), .. }) => None,
-                Ok(task) => (self.question.quick)(&task.case, case),
+                Ok(task) => (self.askers.quick)(&counter, task.subject()),
                 Err(error) => Some(Err(*error.clone())),
             };
             if let Some(report) = report.filter(|report| job.is_err() || !may_fit_alone(report)) {
@@ -280,11 +317,9 @@ impl<T, S: FnMut(&[Answer<T>]) -> ControlFlow<()>> Batch<'_, T, S> {
     }
 
     fn count_large(&self, case: u64, job: Job) {
-        let count = || {
-            let task = job.as_ref().map_err(|error| *error.clone())?;
-            let own = task.tiles.as_deref().map(|tiles| self.counter.clone().tiles(tiles.clone()));
-            (self.question.full)(own.as_ref().unwrap_or(self.counter), &task.case, &self.counter.work(case))
-        };
+        let mut counter = self.counter.clone();
+        counter.earlier_cases = case - 1;
+        let count = || (self.askers.full)(&counter, job.as_ref().map_err(|error| *error.clone())?.subject());
         let (start, shared) = (Instant::now(), self.memory.read());
         let finished_before = self.finished.load(SeqCst);
         self.started.fetch_add(1, SeqCst);

@@ -1,12 +1,11 @@
-//! Counts one board, or says how it would be counted.
+//! Counts one board.
 
-use super::{Report, Subject};
+use super::Report;
 use crate::board::Board;
 use crate::counter::Counter;
 use crate::error::Result;
 use crate::number::Count;
-use crate::strategy::{Chooser, Explanation, Method, Purpose, Strategy};
-use crate::work::Work;
+use crate::route::{Chooser, Claim, CountRoute, Method, Options, Setting, Subject};
 use std::sync::LazyLock;
 
 /// Counts the covers of `board` by L-trominoes, as [`Counter::count`] does by default.
@@ -18,6 +17,11 @@ pub fn count(board: &Board) -> Result<Count> {
     DEFAULT.count(board)
 }
 
+#[inline]
+pub(super) fn check(options: &Options) -> Result<()> {
+    options.check("a count", Setting::OF_COUNTS)
+}
+
 impl Counter {
     /// The number of covers. A board with no free cell has one, the empty one.
     ///
@@ -25,18 +29,10 @@ impl Counter {
     ///
     /// # Errors
     /// [`Error::Memory`](crate::Error::Memory) or [`Error::Limit`](crate::Error::Limit) if the board is too
-    /// hard, [`Error::Unsupported`](crate::Error::Unsupported) if a forced engine cannot take it, and the
-    /// errors of [`Counter::verify`] and [`Counter::monitor`].
+    /// hard, [`Error::Unsupported`](crate::Error::Unsupported) if an option does not apply, and the errors of
+    /// [`Counter::verify`], [`Counter::time_limit`] and [`Counter::monitor`].
     pub fn count(&self, board: &Board) -> Result<Count> {
-        self.report(board).map(|report| report.count)
-    }
-
-    /// As [`Counter::count`], with the method that was used.
-    ///
-    /// # Errors
-    /// Those of [`Counter::count`].
-    pub fn report(&self, board: &Board) -> Result<Report> {
-        self.quick_report(board).map_or_else(|| self.report_on(board.into()), Ok)
+        self.report_on(board).map(|report| report.count)
     }
 
     /// Counts an open rectangle. One side may be as long as 2^64 − 1, given a modulus: time then
@@ -54,7 +50,7 @@ impl Counter {
         self.report_on(Subject::Open(&[height, width]))
     }
 
-    /// As [`Counter::report`], for any subject.
+    /// As [`Counter::count`], for any [`Subject`], and with the route that was taken.
     ///
     /// ```
     /// use boardcover::{Counter, Subject};
@@ -65,69 +61,39 @@ impl Counter {
     ///
     /// # Errors
     /// Those of [`Counter::rectangle`].
-    pub fn report_on(&self, subject: Subject) -> Result<Report> {
-        self.for_subject(subject).report_with(subject, &self.work(1))
+    pub fn report_on<'s>(&self, subject: impl Into<Subject<'s>>) -> Result<Report> {
+        let subject = subject.into();
+        self.quick_report(subject).map_or_else(|| self.for_subject(subject)?.full_report(subject), Ok)
     }
 
     /// The report of a board that takes microseconds and needs no plan.
     #[inline]
-    pub(crate) fn quick_report(&self, board: &Board) -> Option<Report> {
-        let count = if self.verify { None } else { self.options.quick_count(board) };
-        count.map(|count| Report::plain(count.into(), Method::Quick))
+    pub(crate) fn quick_report(&self, subject: Subject) -> Option<Report> {
+        let Subject::Board(board) = subject else { return None };
+        if self.options.verify || check(&self.options).is_err() {
+            return None;
+        }
+        Some(Report::plain(self.options.quick_count(board)?.into(), Method::Quick))
     }
 
-    pub(super) fn report_with(&self, subject: Subject, work: &Work) -> Result<Report> {
-        let (choice, modulus) = (subject.choose(Chooser::new(&self.options, work))?, self.options.modulus);
-        let counts = choice.strategy.run(modulus, work)?;
-        let mut report = Report::new(&counts, choice.strategy.method(), &self.options);
-        if let Strategy::Zero(proof) = &choice.strategy {
+    fn full_report(&self, subject: Subject) -> Result<Report> {
+        check(&self.options)?;
+        let (work, modulus) = (self.work(), self.options.modulus);
+        let chooser = Chooser::new(&self.options, &work);
+        let choice = chooser.count(subject)?;
+        let taken = choice.route.run(modulus, &work)?;
+        let mut report = Report::new(&taken.answer, taken.method, &self.options);
+        report.abandoned = taken.abandoned;
+        if let CountRoute::Zero(proof) = &choice.route {
             report.proof = Some(proof.clone().into());
         }
-        if self.verify {
-            let steps = choice.strategy.steps(modulus);
+        if self.options.verify {
+            let steps = choice.route.steps(modulus);
             drop(choice);
-            report.confirmed_by = Some(self.confirm(subject, &report, &counts, &steps, work)?);
+            let claim =
+                Claim { counts: &taken.answer, method: taken.method, proof: report.proof.as_deref(), steps: &steps };
+            report.confirmed_by = Some(chooser.confirm(subject, claim)?);
         }
         Ok(report)
-    }
-
-    /// Chooses the strategy for `board`, as [`Counter::count`] would, and describes it.
-    ///
-    /// ```
-    /// use boardcover::{Board, Counter, Method};
-    ///
-    /// let plan = Counter::new().explain(&Board::open(24, 24)?)?;
-    /// assert_eq!((plan.method, plan.frontier), (Method::Packed, 25));
-    /// # Ok::<(), boardcover::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`Counter::count`], if even the plan is past a limit.
-    pub fn explain(&self, board: &Board) -> Result<Explanation> {
-        self.explain_on(board.into())
-    }
-
-    /// As [`Counter::explain`], for what [`Counter::rectangle`] would do.
-    ///
-    /// # Errors
-    /// Those of [`Counter::explain`].
-    pub fn explain_rectangle(&self, height: u64, width: u64) -> Result<Explanation> {
-        self.explain_on(Subject::Open(&[height, width]))
-    }
-
-    /// As [`Counter::explain`], for any subject.
-    ///
-    /// # Errors
-    /// Those of [`Counter::explain`].
-    pub fn explain_on(&self, subject: Subject) -> Result<Explanation> {
-        let (counter, work) = (self.for_subject(subject), self.work(1));
-        let choice = subject.choose(Chooser::new(&counter.options, &work))?;
-        let (strategy, modulus, mut units) = (&choice.strategy, self.options.modulus, Vec::new());
-        // What this machine refuses, the parts of a larger one may hold.
-        let portable = Chooser { purpose: Purpose::Split, ..Chooser::new(&counter.options, &work) };
-        let elsewhere = strategy.is_refused().then(|| subject.choose(portable).ok()).flatten();
-        let whole = elsewhere.as_ref().map_or(strategy, |choice| &choice.strategy);
-        whole.split(modulus, whole.cost(), &mut units, &work)?;
-        Ok(strategy.explanation(modulus, &units, work.pool.size()))
     }
 }

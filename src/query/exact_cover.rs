@@ -1,14 +1,13 @@
 //! Solves exact-cover problems, and makes them of boards.
 
-use super::SolveOptions;
+use super::solve::{self, confirm_none, confirm_unique};
 use crate::board::Board;
 use crate::counter::Counter;
 use crate::dlx::ExactCover;
-use crate::engine::search::{CompleteSearch, Finding};
-use crate::error::{Error, Result};
-use crate::plan::Line;
+use crate::error::{Error, Misuse, Result};
+use crate::plan::{Axes, Line};
 use crate::problem::{Problem, Pruning};
-use crate::strategy::{Finder, axes};
+use crate::route::{Chooser, Verdict};
 
 /// What solving an exact-cover problem comes to. Options are numbered from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,54 +38,59 @@ impl Counter {
     /// # Errors
     /// [`Error::Unsupported`] for a board with no free cell, or limits other than 1 or 0 to 1 copies.
     pub fn export(&self, board: &Board) -> Result<ExactCover> {
+        self.options.check("an export", &[])?;
         if board.area() == 0 {
-            return Err(Error::Unsupported("the DLX format needs an item, and this board has no free cell".into()));
+            let cause = "the DLX format needs an item, and this board has no free cell";
+            return Err(Error::Unsupported(Misuse::Board(cause.into())));
         }
-        let (puzzle, work) = (self.options.rules.puzzle(board, &self.budget)?, self.work(1));
-        let lease = work.budget.empty_lease();
+        let work = self.work();
+        let (puzzle, lease) = (self.options.rules.puzzle(board, work.budget)?, work.budget.empty_lease());
         let problem = Problem::of(&puzzle, &lease, &work)?;
-        ExactCover::of(&puzzle, &problem, &Line::new(&problem, axes(&problem, false).0, false).ranks)
+        ExactCover::of(&puzzle, &problem, &Line::new(&problem, Axes::of(&problem, false).order, false).ranks)
     }
 
-    /// As [`Counter::solve_with`], for an exact-cover problem.
+    /// As [`Counter::solve`], for an exact-cover problem.
     ///
     /// # Errors
     /// Those of [`Counter::solve`].
-    pub fn select(&self, source: &ExactCover, options: SolveOptions) -> Result<Selection> {
-        self.options.check_no_geometry()?;
-        let work = self.search_work(options, 1)?;
-        let lease = work.budget.empty_lease();
-        let (problem, _) = match source.problem(&lease, &work) {
-            Err(Error::Cancelled) if work.is_late() => return Ok(Selection::Unknown),
-            problem => problem?,
-        };
-        let checked = |ids: &[u32]| {
-            let mut chosen = Vec::from_iter(
-                ids.iter().map(|&id| problem.tiles[id][0] as usize).filter(|&it| it < source.option_count()),
-            );
-            chosen.sort_unstable();
-            source
-                .is_solved_by(&chosen)
-                .then_some(chosen)
-                .ok_or_else(|| Error::Mismatch("a search gave options that are no solution".into()))
-        };
-        let select = || {
-            let finder = Finder { seed: options.seed, work: &work };
-            let Some(Ok((ids, _))) = finder.problem(&problem, Pruning::Probing, f64::INFINITY)? else {
-                return Ok(Selection::Impossible);
-            };
-            let (first, mut second, mut search) =
-                (checked(&ids)?, None, CompleteSearch::new(&problem, &ids, options.seed));
-            while options.unique
-                && second.is_none()
-                && let Finding::Cover(ids) = search.next(f64::INFINITY, &work)?
-            {
-                second = Some(checked(&ids)?).filter(|other| *other != first);
-            }
-            Ok(Selection::Covered { options: first, second })
-        };
-        select().or_else(
-            |error| if error == Error::Cancelled && work.is_late() { Ok(Selection::Unknown) } else { Err(error) },
-        )
+    pub fn select(&self, source: &ExactCover) -> Result<Selection> {
+        match self.selection(source) {
+            Err(Error::Deadline) => Ok(Selection::Unknown),
+            selection => selection,
+        }
     }
+
+    pub(super) fn selection(&self, source: &ExactCover) -> Result<Selection> {
+        self.options.check_no_geometry()?;
+        solve::check(&self.options)?;
+        let work = self.work();
+        let (chooser, lease) = (Chooser::new(&self.options, &work), work.budget.empty_lease());
+        let (problem, _) = source.problem(&lease, &work)?;
+        let first = match chooser.search(&problem, Pruning::Probing, f64::INFINITY)? {
+            Verdict::Cover { pieces, .. } => pieces,
+            Verdict::Impossible(proof) => {
+                return confirm_none(chooser, source.into(), &proof).map(|()| Selection::Impossible);
+            }
+            Verdict::Undecided => return Ok(Selection::Unknown),
+        };
+        let mut second = None;
+        if self.options.unique {
+            match chooser.second_selection(source, &problem, &first)? {
+                Some(placements) => second = Some(checked(&placements, &problem, source)?),
+                None => confirm_unique(chooser, source.into())?,
+            }
+        }
+        Ok(Selection::Covered { options: checked(&first, &problem, source)?, second })
+    }
+}
+
+/// The options that `placements` stand for, once they are known to be a solution.
+fn checked(placements: &[u32], problem: &Problem, source: &ExactCover) -> Result<Vec<usize>> {
+    let chosen = placements.iter().filter(|&&placement| problem.lays_tile(placement));
+    let mut options = Vec::from_iter(chosen.map(|&placement| problem.tiles[placement][0] as usize));
+    options.sort_unstable();
+    if !source.is_solved_by(&options) {
+        return Err(Error::Mismatch("a search gave options that are no solution".into()));
+    }
+    Ok(options)
 }

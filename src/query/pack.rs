@@ -1,22 +1,13 @@
 //! The most tiles that fit a board.
 
-use super::batch::Question;
 use super::solve::checked;
-use super::{Answer, Feed};
-use crate::board::{Board, Case};
+use crate::board::Board;
 use crate::counter::Counter;
 use crate::cover::Cover;
 use crate::error::{Error, Result};
-use crate::grid::Grid;
 use crate::number::Count;
-use crate::rule::{Gaps, MostWaste};
-use crate::strategy::{Chooser, Finder, Options, Purpose};
-use crate::tile::{Copies, Orientations, TileSet};
-use crate::work::Work;
-use std::ops::ControlFlow;
-
-/// Up to this area, boards of a batch share a thread.
-const SMALL_AREA: usize = 100;
+use crate::route::{Chooser, Method, Options, PackRoute, Policy, Setting};
+use crate::rule::{Gaps, MostWaste, Puzzle, Rules};
 
 /// A packing with the most tiles.
 #[derive(Clone, Debug)]
@@ -28,10 +19,29 @@ pub struct Packing {
     pub cover: Option<Cover>,
     /// How many packings have that many tiles, if that was asked.
     pub ways: Option<Count>,
+    /// The method that found it.
+    pub method: Method,
+}
+
+pub(super) fn check(options: &Options) -> Result<()> {
+    match options.ways {
+        true => options.check(
+            "a packing",
+            &[Setting::Ways, Setting::Modulus, Setting::Distinct, Setting::Engine, Setting::Verify],
+        ),
+        false => options.check("a packing whose ways are not counted", &[Setting::Verify]),
+    }
+}
+
+/// The rules of the `options`, with every cell optional.
+pub(super) fn rules(options: &Options) -> Rules {
+    let mut rules = options.rules.clone();
+    rules.set(Some(Gaps));
+    rules
 }
 
 impl Counter {
-    /// The most tiles that fit `board` with no overlap, within their limits. Every cell is optional.
+    /// The most tiles that fit a board with no overlap, within their limits. Every cell is optional.
     /// The answer is proved, and under [`Counter::verify`] a count confirms that no packing has more.
     ///
     /// ```
@@ -43,69 +53,61 @@ impl Counter {
     /// # Errors
     /// Those of [`Counter::count`].
     pub fn pack(&self, board: &Board) -> Result<Packing> {
-        self.pack_case(&board.clone().into(), false)
-    }
-
-    /// As [`Counter::pack`], with the case's own tile if it has one, which turns but does not flip.
-    /// With `ways` the best packings are counted, under the counter's modulus and symmetries.
-    ///
-    /// # Errors
-    /// Those of [`Counter::count`].
-    pub fn pack_case(&self, case: &Case, ways: bool) -> Result<Packing> {
-        self.pack_with(case, ways, &self.work(1))
-    }
-
-    /// As [`Counter::batch`], for [`Counter::pack_case`]. Each packing comes with its board.
-    pub fn pack_batch<T>(
-        &self,
-        ways: bool,
-        source: impl FnOnce(&Feed) -> T,
-        sink: impl FnMut(&[Answer<(Board, Packing)>]) -> ControlFlow<()> + Send,
-    ) -> T {
-        let full =
-            |counter: &Self, case: &Case, work: &Work| Ok((case.board.clone(), counter.pack_with(case, ways, work)?));
-        let quick =
-            |case: &Case, number| (case.board.area() <= SMALL_AREA).then(|| full(self, case, &self.work(number)));
-        self.ask(Question { quick: &quick, full: &full }, source, sink)
-    }
-
-    fn pack_with(&self, Case { board, tile }: &Case, ways: bool, work: &Work) -> Result<Packing> {
-        if self.options.rules.has_tally() {
-            return Err(Error::Unsupported("a packing has no counts by a tile".into()));
-        }
-        let own =
-            |tile: &Board| TileSet::from_cells(Grid::Square, [(tile.cells(), Copies::ANY)], Orientations::OneSided);
-        let tiles = tile.as_deref().map(own).transpose().map_err(|error| Error::Unsupported(error.fault.cause))?;
-        let mut rules = self.options.rules.with_tiles(tiles.unwrap_or_else(|| self.tile_set().clone()));
-        rules.set(Some(Gaps));
-        let puzzle = rules.puzzle(board, &self.budget)?;
-        let pieces = Finder { seed: 0, work }.pack(&puzzle)?;
-        let tiles = pieces.as_ref().map_or(0, Vec::len);
-        let with_at_least = |tiles: usize, options: &Options, purpose| {
-            let Some(waste) = board.area().checked_sub(tiles * puzzle.least_area()) else {
-                return Ok(Count::default());
-            };
-            let thrifty = puzzle.clone().with(MostWaste(waste as u64));
-            let choice = Chooser { purpose, ..Chooser::new(options, work) }.puzzle(&thrifty)?;
-            choice.strategy.run(options.modulus, work).map(|counts| Count(counts.total()))
+        check(&self.options)?;
+        let (work, rules) = (self.work(), rules(&self.options));
+        let (chooser, puzzle) = (Chooser::new(&self.options, &work), rules.puzzle(board, &self.budget)?);
+        let taken = match self.options.quick_packing(board) {
+            Some(taken) => taken.map(Some),
+            None => PackRoute::choose(&puzzle).run(chooser)?,
         };
-        let ways = ways.then(|| with_at_least(tiles, &self.options, Purpose::Count)).transpose()?;
-        if self.verify {
-            let unverified = |error| match error {
-                Error::Cancelled => error,
-                _ => Error::Unverified(format!("{tiles} tiles fit, but no second route does: {error}")),
-            };
-            let better = with_at_least(tiles + usize::from(pieces.is_some()), &Options::default(), Purpose::Count)
-                .map_err(unverified)?;
-            let again = ways
-                .as_ref()
-                .map(|_| with_at_least(tiles, &self.options, Purpose::Check))
-                .transpose()
-                .map_err(unverified)?;
-            if !better.is_zero() || again != ways {
-                return Err(Error::Mismatch(format!("a count disagrees with the packing of {tiles} tiles")));
-            }
+        let cover = taken.answer.map(|pieces| checked(pieces, board, &puzzle)).transpose()?;
+        let tiles = cover.as_ref().map_or(0, |cover| cover.pieces().len());
+        let ways = self.options.ways.then(|| count_with_at_least(tiles, &puzzle, chooser)).transpose()?;
+        let packing = Packing { tiles, cover, ways, method: taken.method };
+        if self.options.verify {
+            confirm(&packing, &puzzle, chooser)?;
         }
-        Ok(Packing { tiles, cover: pieces.map(|pieces| checked(pieces, &puzzle)).transpose()?, ways })
+        Ok(packing)
     }
+}
+
+fn count_with_at_least(tiles: usize, puzzle: &Puzzle, chooser: Chooser) -> Result<Count> {
+    let Some(waste) = puzzle.board.area().checked_sub(tiles * puzzle.least_area()) else {
+        return Ok(Count::default());
+    };
+    let choice = chooser.puzzle(&puzzle.clone().with(MostWaste(waste as u64)))?;
+    Ok(Count(choice.route.run(chooser.policy.modulus, chooser.work)?.answer.total()))
+}
+
+/// Confirms that no packing has more tiles, and the number of ways.
+fn confirm(packing: &Packing, puzzle: &Puzzle, chooser: Chooser) -> Result<()> {
+    let &Packing { tiles, ref cover, ref ways, .. } = packing;
+    let count = |tiles_at_least, chooser| {
+        count_with_at_least(tiles_at_least, puzzle, chooser).map_err(|error| match error.is_interruption() {
+            true => error,
+            false => Error::Unverified(format!("{tiles} tiles fit, but no second route does: {error}")),
+        })
+    };
+    let exactly = Options::default();
+    let better = count(tiles + usize::from(cover.is_some()), Chooser::new(&exactly, chooser.work))?;
+    let again = ways.is_some().then(|| count(tiles, chooser.under(Policy::independent))).transpose()?;
+    if !better.is_zero() || again != *ways {
+        return Err(Error::Mismatch(format!("a count disagrees with the packing of {tiles} tiles")));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_packing_that_is_not_the_best_or_has_other_ways_is_caught() -> Result<()> {
+    let (counter, board) = (Counter::new().ways(true), Board::open(3, 3)?);
+    let (work, rules, best) = (counter.work(), rules(&counter.options), counter.pack(&board)?);
+    let puzzle = rules.puzzle(&board, work.budget)?;
+    let confirm = |packing| confirm(&packing, &puzzle, Chooser::new(&counter.options, &work));
+    assert_eq!(confirm(best.clone()), Ok(()));
+    let too_few = Packing { tiles: 1, ways: None, ..best.clone() };
+    let none_at_all = Packing { tiles: 2, cover: None, ways: None, ..best.clone() };
+    for wrong in [too_few, none_at_all, Packing { ways: Some(1u64.into()), ..best }] {
+        assert!(matches!(confirm(wrong), Err(Error::Mismatch(_))));
+    }
+    Ok(())
 }

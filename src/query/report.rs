@@ -2,7 +2,7 @@
 
 use crate::number::{Count, Counts, Modulus, reduce};
 use crate::problem::Proof;
-use crate::strategy::{Method, Options};
+use crate::route::{Method, Options, Route};
 use std::fmt;
 
 /// A count, and how it was found.
@@ -13,6 +13,8 @@ pub struct Report {
     pub count: Count,
     /// The method used on the hardest region.
     pub method: Method,
+    /// The methods that were tried first, and did not fit.
+    pub abandoned: Vec<Method>,
     /// The route that confirmed the count, if it was verified.
     pub confirmed_by: Option<Route>,
     /// Under [`Counter::by`](crate::Counter::by), the counts with 0, 1, 2, … of those tiles, up to
@@ -25,7 +27,7 @@ pub struct Report {
 impl Report {
     #[inline]
     pub(crate) fn plain(count: Count, method: Method) -> Self {
-        Self { count, method, confirmed_by: None, counts: None, proof: None }
+        Self { count, method, abandoned: Vec::new(), confirmed_by: None, counts: None, proof: None }
     }
 
     pub(crate) fn new(counts: &Counts, method: Method, options: &Options) -> Self {
@@ -46,29 +48,5 @@ impl fmt::Display for Report {
             Some(counts) => f.write_str(&Vec::from_iter(counts.iter().map(Count::to_string)).join(",")),
             None => self.count.fmt(f),
         }
-    }
-}
-
-/// The second way by which a count was confirmed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Route {
-    /// Its method. Sweeps take other steps, with no symmetry shortcut and no probing.
-    pub method: Method,
-    /// The freshly drawn prime modulo which the two were compared, if one was.
-    pub prime: Option<u64>,
-}
-
-impl fmt::Display for Route {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.method {
-            Method::Backtracking => f.write_str("the reference backtracker")?,
-            Method::Pruning => f.write_str("areas and placements, checked anew")?,
-            Method::Colouring => f.write_str("a check of the colouring on every placement")?,
-            Method::Determinant => f.write_str("a determinant taken the other way, modulo other primes")?,
-            Method::Recurrence => f.write_str("a recurrence for another step")?,
-            method => write!(f, "a second route ({method}, no symmetry, no probing)")?,
-        }
-        self.prime.map_or(Ok(()), |prime| write!(f, " modulo {prime}"))
     }
 }

@@ -1,20 +1,15 @@
 //! Boards in bulk: series, whole tables, and recurrences.
 
-use super::{Report, Subject};
+use super::{Report, count};
 use crate::board::Figure;
 use crate::counter::Counter;
-use crate::engine::recurrence::{Lengths, MAX_STATES, Recurrence, too_many_states};
+use crate::engine::recurrence::Recurrence;
 use crate::error::{Error, Result};
-use crate::grid::Motion;
+use crate::grid::{Grid, Motion};
 use crate::number::Count;
-use crate::rule::Shortcut;
-use crate::strategy::{Chooser, Engine, Method};
+use crate::route::{Chooser, Claim, Method, Outline, RecurrenceRoute, Setting, SharedSweep, Subject};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Continue};
-
-/// From this step on, a series may be quicker by the far terms of a recurrence.
-const LONG_STEP: u64 = 1000;
-const SECTION_SIDES: &str = "a strip has one side across, and a box has two";
 
 /// A family of boards, one for each n.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,12 +26,30 @@ pub enum Series {
     Figure(Figure),
 }
 
-/// One sweep that counts the rectangles of a table with one width.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct SharedSweep {
-    width: u64,
-    /// Whether the tiles must be transposed for it.
-    is_transposed: bool,
+impl Series {
+    /// Passes `ask` its board `n`.
+    fn with_board<T>(&self, n: u64, grid: Grid, ask: impl FnOnce(Subject) -> T) -> T {
+        match self {
+            Self::Strip { section, step } => ask(Subject::Open(&[&[step.saturating_mul(n)], &section[..]].concat())),
+            Self::Figure(figure) => ask(Subject::Figure(*figure, grid, n)),
+        }
+    }
+}
+
+/// The sides across a strip: its width or, for a box of cubes, a slice of its height and its width.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section(Vec<u64>);
+
+impl From<u64> for Section {
+    fn from(width: u64) -> Self {
+        Self(vec![width])
+    }
+}
+
+impl From<&[u64]> for Section {
+    fn from(sides: &[u64]) -> Self {
+        Self(sides.into())
+    }
 }
 
 impl Counter {
@@ -77,56 +90,35 @@ impl Counter {
         length: u64,
         mut visit: impl FnMut(u64, Report) -> ControlFlow<()>,
     ) -> Result<()> {
-        let mut swept = None;
-        if let Series::Strip { section, step } = series {
-            if !(1..=2).contains(&section.len()) {
-                return Err(Error::Unsupported(SECTION_SIDES.into()));
-            }
-            let rows =
-                step.checked_mul(length).ok_or_else(|| Error::Limit("a strip may have fewer than 2^64 rows".into()))?;
-            // Boards that are wider than long are better swept the other way, one by one.
-            let is_long = section.iter().all(|&side| rows >= side);
-            let has_far_terms = || {
-                self.explain_on(Subject::Open(&[&[*step], &section[..]].concat()))
-                    .is_ok_and(|it| it.method == Method::Recurrence)
-            };
-            swept = (is_long && self.shares_sweeps(section) && !(*step >= LONG_STEP && has_far_terms()))
-                .then_some((section, *step, rows));
-        }
-        let mut next = 0;
-        if let Some((section, step, rows)) = swept {
-            if visit(0, self.term(series, 0)?).is_break() {
+        count::check(&self.options)?;
+        let (work, mut next) = (self.work(), 0);
+        let term = |n| series.with_board(n, self.tile_set().grid(), |board| self.report_on(board));
+        if let &Series::Strip { ref section, step } = series
+            && let Some(strip) = Chooser::new(&self.options, &work).series(section, step, length)?
+        {
+            if visit(0, term(0)?).is_break() {
                 return Ok(());
             }
             next = 1;
-            let outcome = self.sweep(section, None, rows, |row, report| {
+            let swept = strip.sweep(step * length, self.options.modulus, &work, |row, counts| {
                 next = row / step + 1;
-                if row.is_multiple_of(step) { visit(row / step, report) } else { Continue(()) }
+                if !row.is_multiple_of(step) {
+                    return Continue(());
+                }
+                visit(row / step, Report::new(&counts, Method::Strip, &self.options))
             });
             // A proof or a plan may still settle a board whose strip does not fit.
-            if !matches!(outcome, Err(Error::Memory { .. })) {
-                return outcome;
+            if !matches!(swept, Err(Error::Memory { .. })) {
+                return swept;
             }
         }
         for n in next..=length {
-            if visit(n, self.term(series, n)?).is_break() {
+            work.advance(0.0)?;
+            if visit(n, term(n)?).is_break() {
                 break;
             }
         }
         Ok(())
-    }
-
-    /// The report of board `n` of a series.
-    ///
-    /// # Errors
-    /// Those of [`Counter::rectangle`].
-    pub fn term(&self, series: &Series, n: u64) -> Result<Report> {
-        match series {
-            Series::Strip { section, step } => {
-                self.report_on(Subject::Open(&[&[step.saturating_mul(n)], &section[..]].concat()))
-            }
-            Series::Figure(figure) => self.report(&figure.board(self.tile_set().grid(), n)?),
-        }
     }
 
     /// Counts open rectangles, given as (height, width), with one sweep for each narrow side. The
@@ -144,74 +136,25 @@ impl Counter {
 
     /// As [`Counter::rectangles`], with whole reports.
     pub fn table<'a>(&'a self, sizes: &'a [(u64, u64)]) -> impl Iterator<Item = Result<Report>> + 'a {
-        let is_symmetric = self.tile_set().images(Motion::TRANSPOSE).is_some();
-        let mut pending = BTreeMap::<SharedSweep, Vec<u64>>::new();
-        for (sweep, rows) in sizes.iter().filter_map(|&size| self.place_in_sweep(size, is_symmetric)) {
-            pending.entry(sweep).or_default().push(rows);
-        }
+        let (work, is_symmetric) = (self.work(), self.tile_set().images(Motion::TRANSPOSE).is_some());
+        let mut pending = sweeps_of(Chooser::new(&self.options, &work), sizes);
         let mut swept = BTreeMap::new();
         sizes.iter().map(move |&(height, width)| {
-            let place = self.place_in_sweep((height, width), is_symmetric);
+            count::check(&self.options)?;
+            work.advance(0.0)?;
+            let chooser = Chooser::new(&self.options, &work);
+            let place = chooser.place_in_sweep((height, width), is_symmetric);
             if let Some((sweep, _)) = place
-                && let Some(wanted) = pending.remove(&sweep)
+                && let Some(wanted) = pending.as_mut().map_err(|error| error.clone())?.remove(&sweep)
             {
-                swept.insert(sweep, self.reports_of(sweep, wanted));
+                swept.insert(sweep, reports_of(chooser, sweep, &wanted));
             }
             let report = place.and_then(|(sweep, rows)| swept.get(&sweep)?.get(&rows).cloned());
             report.map_or_else(|| self.rectangle(height, width), Ok)
         })
     }
 
-    /// The sweep that passes a rectangle, and after how many rows.
-    fn place_in_sweep(&self, (height, width): (u64, u64), is_symmetric: bool) -> Option<(SharedSweep, u64)> {
-        let work = self.work(1);
-        let chooser = Chooser::new(&self.options, &work);
-        let (motion, sides) = chooser.longest_first(&[height, width]);
-        let is_shared = height > 0 && self.shares_sweeps(&sides[1..]);
-        let sweep = SharedSweep { width: sides[1], is_transposed: motion.is_some() && !is_symmetric };
-        (is_shared && matches!(chooser.open_proof(&[height, width], false), Ok(None))).then_some((sweep, sides[0]))
-    }
-
-    /// The reports for the `wanted` numbers of rows. One that is left out is counted, or refused, on its own.
-    fn reports_of(&self, sweep: SharedSweep, mut wanted: Vec<u64>) -> BTreeMap<u64, Report> {
-        wanted.sort_unstable();
-        wanted.dedup();
-        let mut reports = BTreeMap::new();
-        // A board with a sweep to itself can meet in the middle instead.
-        if let [_, .., most] = wanted[..] {
-            _ = self.sweep(&[sweep.width], sweep.is_transposed.then_some(Motion::TRANSPOSE), most, |rows, report| {
-                if wanted.binary_search(&rows).is_ok() {
-                    reports.insert(rows, report);
-                }
-                Continue(())
-            });
-        }
-        reports
-    }
-
-    /// Whether one sweep is the way to the counts of all lengths.
-    fn shares_sweeps(&self, section: &[u64]) -> bool {
-        let work = self.work(1);
-        let chooser = Chooser::new(&self.options, &work);
-        !self.verify && chooser.has_strip(section) && !chooser.prefers_determinants(section)
-    }
-
-    fn sweep(
-        &self,
-        section: &[u64],
-        motion: Option<Motion>,
-        rows: u64,
-        mut visit: impl FnMut(u64, Report) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let work = self.work(1);
-        let area = Subject::Open(&[&[rows], section].concat()).area();
-        let strip = Chooser::new(&self.options, &work).strip(section, motion, area)?;
-        strip.sweep(rows, self.options.modulus, &work, |row, counts| {
-            visit(row, Report::new(&counts, Method::Strip, &self.options))
-        })
-    }
-
-    /// The shortest recurrence for the counts of `step × n` rows of `width` columns.
+    /// The shortest recurrence for the counts of `step × n` rows of a strip. Its `section` is most often a width.
     ///
     /// Time grows with the cube of the states across the strip: about 8-fold for each further
     /// column of L-trominoes.
@@ -224,54 +167,84 @@ impl Counter {
     ///
     /// # Errors
     /// [`Error::Limit`] past 30,000 states. [`Error::Unsupported`] with a modulus, with
-    /// [`Counter::distinct`], with the backtracker, or if `width` or `step` is 0.
-    pub fn recurrence(&self, width: u64, step: u64) -> Result<Recurrence> {
-        self.recurrence_across(&[width], step)
-    }
-
-    /// As [`Counter::recurrence`], for a strip or a box with the sides `section` across.
-    ///
-    /// # Errors
-    /// Those of [`Counter::recurrence`].
-    pub fn recurrence_across(&self, section: &[u64], step: u64) -> Result<Recurrence> {
-        let (options, work) = (&self.options, self.work(1));
-        let (chooser, tiles) = (Chooser::new(options, &work), &options.rules.tiles);
-        let obstacles = [
-            (!(1..=2).contains(&section.len()), SECTION_SIDES),
-            (options.modulus.is_some(), "a recurrence is found over the integers, so it takes no modulus"),
-            (
-                options.distinct,
-                "distinct counts come from no single transfer matrix, so no recurrence can be proved for them",
-            ),
-            (matches!(options.engine, Engine::Backtrack | Engine::Plain), "this engine cannot prove a recurrence"),
-            (
-                !options.rules.allow(Shortcut::Recurrences),
-                "no recurrence can be proved under these rules: it takes whole counts, a strip that repeats, \
-                 and a maximum for each tile that has a minimum",
-            ),
-            (section.contains(&0) || step == 0, "a recurrence needs a width and a step of at least 1"),
-            (
-                !step.is_multiple_of(tiles.grid().period() as u64),
-                "triangles repeat every two rows, so a recurrence needs an even step",
-            ),
-            (
-                !chooser.has_strip(section),
-                "a recurrence needs a strip with two plain ends, a fixed set of tiles, and no tatami rule",
-            ),
-        ];
-        if let Some((_, cause)) = obstacles.into_iter().find(|(is_there, _)| *is_there) {
-            return Err(Error::Unsupported(cause.into()));
-        }
-        let (strip, lengths) = (chooser.strip(section, None, u128::MAX)?, Lengths { step, offset: 0 });
-        let states = strip.count_states(lengths, MAX_STATES, &work)?.ok_or_else(too_many_states)?;
-        let recurrence = strip.prove(lengths, states, &work)?;
-        if self.verify {
+    /// [`Counter::distinct`], with the backtracker, or if a side or `step` is 0.
+    pub fn recurrence(&self, section: impl Into<Section>, step: u64) -> Result<Recurrence> {
+        let (section, work) = (section.into(), self.work());
+        let chooser = Chooser::new(&self.options, &work);
+        let route = recurrence_route(chooser, &section, step)?;
+        let recurrence = route.run(&work)?;
+        if self.options.verify {
             // A term past those that the proof used, from a sweep of the board itself.
-            let n = 2 * states as u64 + 1;
-            let (predicted, sides) = (recurrence.far_term(n, None, &work)?.into(), [&[step * n], section].concat());
-            let report = Report::new(&predicted, Method::Recurrence, options);
-            self.confirm((&*Subject::Open(&sides).board()?).into(), &report, &predicted, &[0], &work)?;
+            let n = 2 * route.states as u64 + 1;
+            let (predicted, sides) =
+                (recurrence.far_term(n, None, &work)?.into(), [&[step * n], &section.0[..]].concat());
+            let claim = Claim { counts: &predicted, method: Method::Recurrence, proof: None, steps: &[0] };
+            chooser.confirm(Subject::Board(&*Subject::Open(&sides).board()?), claim)?;
         }
         Ok(recurrence)
     }
+}
+
+pub(super) fn recurrence_route<'a>(chooser: Chooser<'a>, section: &Section, step: u64) -> Result<RecurrenceRoute<'a>> {
+    chooser
+        .options
+        .check("a recurrence, which is of plain counts over the integers", &[Setting::Engine, Setting::Verify])?;
+    chooser.recurrence(&section.0, step)
+}
+
+/// The sweeps that pass several of the `sizes`, each with those numbers of rows in order. A board
+/// with a sweep to itself can meet in the middle instead.
+fn sweeps_of(chooser: Chooser, sizes: &[(u64, u64)]) -> Result<BTreeMap<SharedSweep, Vec<u64>>> {
+    let is_symmetric = chooser.options.rules.tiles.images(Motion::TRANSPOSE).is_some();
+    let mut sweeps = BTreeMap::<SharedSweep, Vec<u64>>::new();
+    for &size in sizes {
+        chooser.work.advance(0.0)?;
+        if let Some((sweep, rows)) = chooser.place_in_sweep(size, is_symmetric) {
+            sweeps.entry(sweep).or_default().push(rows);
+        }
+    }
+    sweeps.retain(|_, wanted| {
+        wanted.sort_unstable();
+        wanted.dedup();
+        wanted.len() > 1
+    });
+    Ok(sweeps)
+}
+
+/// The reports for the `wanted` numbers of rows. One that is left out is counted, or refused, on its own.
+fn reports_of(chooser: Chooser, sweep: SharedSweep, wanted: &[u64]) -> BTreeMap<u64, Report> {
+    let (mut reports, most) = (BTreeMap::new(), wanted[wanted.len() - 1]);
+    let keep = |rows, counts| {
+        if wanted.binary_search(&rows).is_ok() {
+            reports.insert(rows, Report::new(&counts, Method::Strip, chooser.options));
+        }
+        Continue(())
+    };
+    _ = chooser.shared_strip(sweep, most).and_then(|it| it.sweep(most, chooser.options.modulus, chooser.work, keep));
+    reports
+}
+
+pub(super) fn outline_of_terms(chooser: Chooser, series: &Series, length: u64) -> Result<Outline> {
+    count::check(chooser.options)?;
+    if let &Series::Strip { ref section, step } = series
+        && let Some(strip) = chooser.series(section, step, length)?
+    {
+        return Ok(Outline::of_sweep(&strip, step * length));
+    }
+    series.with_board(length, chooser.options.rules.tiles.grid(), |last| outline_apart(chooser, last))
+}
+
+pub(super) fn outline_of_table(chooser: Chooser, sizes: &[(u64, u64)]) -> Result<Outline> {
+    count::check(chooser.options)?;
+    let sweeps = sweeps_of(chooser, sizes)?.len();
+    let narrow_side_first = |&&(height, width): &&(u64, u64)| (height.min(width), height.max(width));
+    match sizes.iter().max_by_key(narrow_side_first) {
+        Some(&(height, width)) if sweeps == 0 => outline_apart(chooser, Subject::Open(&[height, width])),
+        _ => Ok(Outline::of(Method::Strip, &format!("{sweeps} strip sweeps, and each board that none passes apart"))),
+    }
+}
+
+fn outline_apart(chooser: Chooser, largest: Subject) -> Result<Outline> {
+    let outline = chooser.count(largest)?.route.outline(chooser.options.modulus);
+    Ok(outline.under("each board apart, and the largest by"))
 }

@@ -1,35 +1,18 @@
 //! One cover of a board, or the reason why it has none.
 
-use super::batch::Question;
-use super::{Answer, Feed};
-use crate::board::{Board, Case};
+use crate::board::Board;
 use crate::counter::Counter;
 use crate::cover::{Catalogue, Cover, Piece};
 use crate::error::{Error, Result};
+use crate::number::Counts;
 use crate::problem::Proof;
-use crate::reference::check;
+use crate::reference;
+use crate::route::{Chooser, Claim, Method, Options, Search, Setting, SolveRoute, Subject, Verdict};
 use crate::rule::Puzzle;
-use crate::strategy::{Engine, Finder, Search};
-use crate::work::Work;
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use dashu_int::UBig;
 
-/// Up to this area, boards of a batch share a thread.
-const SMALL_AREA: usize = 64;
 /// The bytes charged for each cell of a cover, for its piece, its check and its text.
 const CELL_BYTES: u64 = 100;
-
-/// What [`Counter::solve_with`] takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct SolveOptions {
-    /// Also find a second cover, or prove that there is none. Under [`Counter::distinct`], turned
-    /// and flipped covers are the same.
-    pub unique: bool,
-    /// The same seed gives the same cover on every machine.
-    pub seed: u64,
-    /// The time after which a board is given up.
-    pub time_limit: Option<Duration>,
-}
 
 /// What solving a board comes to.
 #[derive(Clone, Debug)]
@@ -68,12 +51,40 @@ impl Solution {
     }
 }
 
-/// The cover of `pieces`, once the reference has checked it.
-pub(super) fn checked(pieces: Vec<Piece>, puzzle: &Puzzle) -> Result<Cover> {
-    if !check::is_cover(&pieces, puzzle) {
+pub(super) fn check(options: &Options) -> Result<()> {
+    match options.unique {
+        true => {
+            options.check("a search for a cover", &[Setting::Unique, Setting::Distinct, Setting::Seed, Setting::Verify])
+        }
+        false => options.check("a search for any one cover", &[Setting::Seed, Setting::Verify]),
+    }
+}
+
+/// The cover of `board` by `pieces`, once the reference has checked it on the board's `puzzle`.
+pub(super) fn checked(pieces: Vec<Piece>, board: &Board, puzzle: &Puzzle) -> Result<Cover> {
+    if !reference::check::is_cover(&pieces, puzzle) {
         return Err(Error::Mismatch("a search gave tiles that are no cover".into()));
     }
-    Ok(Cover::whole(Catalogue::new(pieces, puzzle)))
+    Ok(Cover::whole(Catalogue::new(pieces, board, &puzzle.tiles, puzzle.wrap)))
+}
+
+/// Under [`Counter::verify`], confirms that there is no cover: by checking the `proof`, or else by a count.
+pub(super) fn confirm_none(chooser: Chooser, subject: Subject, proof: &Proof) -> Result<()> {
+    if chooser.options.verify {
+        let steps: &[u64] = if *proof == Proof::Forced { &[] } else { &[0] };
+        let claim = Claim { counts: &Counts::default(), method: Method::of_proof(proof), proof: Some(proof), steps };
+        chooser.confirm(subject, claim)?;
+    }
+    Ok(())
+}
+
+/// Under [`Counter::verify`], confirms by a count that there is only one.
+pub(super) fn confirm_unique(chooser: Chooser, subject: Subject) -> Result<()> {
+    if chooser.options.verify {
+        let method = Method::Search(Search::Complete);
+        chooser.confirm(subject, Claim { counts: &UBig::ONE.into(), method, proof: None, steps: &[0] })?;
+    }
+    Ok(())
 }
 
 impl Counter {
@@ -90,71 +101,48 @@ impl Counter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Memory`], [`Error::Cancelled`], and [`Error::Unsupported`] with an option that is only for counts.
+    /// [`Error::Memory`], [`Error::Cancelled`], [`Error::Unsupported`] with an option that is only for
+    /// counts, and the errors of [`Counter::verify`], which checks the proof of no cover or of no second.
     pub fn solve(&self, board: &Board) -> Result<Solution> {
-        self.solve_with(board, SolveOptions::default())
-    }
-
-    /// As [`Counter::solve`], with options.
-    ///
-    /// # Errors
-    /// Those of [`Counter::solve`].
-    pub fn solve_with(&self, board: &Board, options: SolveOptions) -> Result<Solution> {
-        self.solve_case(board, options, 1)
-    }
-
-    /// As [`Counter::batch`], for [`Counter::solve_with`]. Each solution comes with its board.
-    pub fn solve_batch<T>(
-        &self,
-        options: SolveOptions,
-        source: impl FnOnce(&Feed) -> T,
-        sink: impl FnMut(&[Answer<(Board, Solution)>]) -> ControlFlow<()> + Send,
-    ) -> T {
-        let solve = |counter: &Self, case: &Case, number| {
-            Ok((case.board.clone(), counter.solve_case(&case.board, options, number)?))
-        };
-        let quick = |case: &Case, number| (case.board.area() <= SMALL_AREA).then(|| solve(self, case, number));
-        self.ask(Question { quick: &quick, full: &|counter, case, work| solve(counter, case, work.case) }, source, sink)
-    }
-
-    /// The surroundings of a search, which takes none of the options that are only for counts.
-    pub(super) fn search_work(&self, options: SolveOptions, case: u64) -> Result<Work<'_>> {
-        if self.options.modulus.is_some() || self.options.rules.has_tally() || self.options.engine != Engine::Auto {
-            return Err(Error::Unsupported(
-                "one cover is found with no modulus, no tally and no choice of engine".into(),
-            ));
+        check(&self.options)?;
+        match self.solution(board) {
+            Err(Error::Deadline) => Ok(Solution::Unknown),
+            solution => solution,
         }
-        let mut work = self.work(case);
-        work.deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Ok(work)
     }
 
-    fn solve_case(&self, board: &Board, options: SolveOptions, case: u64) -> Result<Solution> {
-        let (work, puzzle) = (self.search_work(options, case)?, self.options.rules.puzzle(board, &self.budget)?);
-        let (finder, _lease) =
-            (Finder { seed: options.seed, work: &work }, work.budget.lease(CELL_BYTES * board.area() as u64)?);
-        let (pieces, search) = match finder.puzzle(&puzzle, f64::INFINITY) {
-            Ok(Some(Ok(found))) => found,
-            Ok(Some(Err(proof))) => {
-                return match self.verify.then(|| self.report_with(board.into(), &work)) {
-                    Some(Err(Error::Cancelled)) if work.is_late() => Ok(Solution::Unknown),
-                    Some(Err(error)) => Err(error),
-                    Some(Ok(report)) if !report.count.is_zero() => {
-                        Err(Error::Mismatch("the board has a cover after all".into()))
-                    }
-                    _ => Ok(Solution::Impossible(proof)),
-                };
+    fn solution(&self, board: &Board) -> Result<Solution> {
+        let work = self.work();
+        let chooser = Chooser::new(&self.options, &work);
+        let puzzle = self.options.rules.puzzle(board, &self.budget)?;
+        let lease = work.budget.empty_lease();
+        let verdict = match self.options.quick_verdict(board) {
+            Some(verdict) => verdict,
+            None => {
+                lease.grow_by(CELL_BYTES * board.area() as u64)?;
+                SolveRoute::choose(&puzzle, f64::INFINITY).run(chooser)?.answer
             }
-            Err(error) if !(error == Error::Cancelled && work.is_late()) => return Err(error),
-            _ => return Ok(Solution::Unknown),
         };
-        let uniqueness = match options.unique.then(|| finder.second(&puzzle, &pieces, &self.options)) {
-            None => None,
-            Some(Ok(None)) => Some(Uniqueness::Unique),
-            Some(Ok(Some(second))) => Some(Uniqueness::Second(checked(second, &puzzle)?)),
-            Some(Err(Error::Cancelled)) if work.is_late() => Some(Uniqueness::Unknown),
-            Some(Err(error)) => return Err(error),
-        };
-        Ok(Solution::Covered { cover: checked(pieces, &puzzle)?, search, uniqueness })
+        match verdict {
+            Verdict::Cover { pieces, method } => {
+                let uniqueness = match self.options.unique.then(|| uniqueness(chooser, board, &puzzle, &pieces)) {
+                    Some(Err(Error::Deadline)) => Some(Uniqueness::Unknown),
+                    uniqueness => uniqueness.transpose()?,
+                };
+                Ok(Solution::Covered { cover: checked(pieces, board, &puzzle)?, search: method, uniqueness })
+            }
+            Verdict::Impossible(proof) => {
+                confirm_none(chooser, board.into(), &proof)?;
+                Ok(Solution::Impossible(proof))
+            }
+            Verdict::Undecided => Ok(Solution::Unknown),
+        }
+    }
+}
+
+fn uniqueness(chooser: Chooser, board: &Board, puzzle: &Puzzle, first: &[Piece]) -> Result<Uniqueness> {
+    match chooser.second_cover(puzzle, first)? {
+        Some(second) => checked(second, board, puzzle).map(Uniqueness::Second),
+        None => confirm_unique(chooser, board.into()).map(|()| Uniqueness::Unique),
     }
 }

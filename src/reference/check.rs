@@ -5,7 +5,7 @@ use crate::cover::Piece;
 use crate::grid::{Cell, Point, Wrap, minus, point_at};
 use crate::problem::{Colouring, Proof};
 use crate::rule::{Laid, Puzzle};
-use crate::tile::TileSet;
+use crate::tile::{Copies, TileSet};
 use std::collections::BTreeSet;
 
 /// Whether `pieces` are a cover, under all rules.
@@ -56,14 +56,19 @@ fn ways_to_lay<'a>(piece: &'a Piece, puzzle: &'a Puzzle) -> impl Iterator<Item =
 pub fn holds(proof: &Proof, puzzle: &Puzzle) -> Option<bool> {
     let point = |&cell: &Cell| point_at(cell, puzzle.board.extent());
     let home = |point| puzzle.wrap.fold(point, puzzle.board.extent()).map(|(point, _)| point);
+    let is_free = |&(row, column): &Cell| puzzle.board.is_free(row, column);
     Some(match proof {
-        Proof::Area { .. } => area_rules_out_puzzle(puzzle),
-        Proof::Stranded(cell) => moves_over(puzzle, point(cell), false).is_empty(),
+        Proof::Area { .. } => {
+            let (needed, free) = areas(puzzle);
+            area_proof_holds(proof, &puzzle.tiles, needed, free)
+        }
+        Proof::Stranded(cell) => is_free(cell) && moves_over(puzzle, point(cell), false).is_empty(),
         Proof::Misfit { tile, .. } => {
             let fits_over = |point| moves_over(puzzle, point, true).iter().any(|laid| laid.tile == Some(*tile));
             puzzle.tiles.tiles()[*tile].copies().min > 0 && !puzzle.board.points().any(fits_over)
         }
-        Proof::Pocket { cell, unit, .. } => {
+        Proof::Pocket { cell, .. } if !is_free(cell) => false,
+        Proof::Pocket { cell, area, unit } => {
             let (mut pocket, mut stack) = (BTreeSet::from([point(cell)]), vec![point(cell)]);
             while let Some(next) = stack.pop() {
                 for laid in moves_over(puzzle, next, false) {
@@ -73,9 +78,10 @@ pub fn holds(proof: &Proof, puzzle: &Puzzle) -> Option<bool> {
                     stack.extend(laid.points.into_iter().filter_map(home).filter(|&it| pocket.insert(it)));
                 }
             }
-            !pocket.len().is_multiple_of(*unit)
+            pocket.len() == *area && !area.is_multiple_of(*unit)
         }
         Proof::Colouring(colouring) => colouring_holds(colouring, puzzle),
+        Proof::Matching { cells, .. } if !cells.iter().all(is_free) => false,
         Proof::Matching { cells, partners } => {
             let [cells, partners] = [cells, partners].map(|cells| BTreeSet::from_iter(cells.iter().map(point)));
             let needs_a_partner = |&cell: &Point| {
@@ -103,26 +109,53 @@ pub fn has_stranded_cell(puzzle: &Puzzle) -> bool {
     edge.any(|cell| moves_over(puzzle, point_at(cell, board.extent()), false).is_empty())
 }
 
-pub fn area_rules_out_puzzle(puzzle: &Puzzle) -> bool {
+/// The cells that must be covered, and those that may be.
+fn areas(puzzle: &Puzzle) -> (u128, u128) {
     let free = puzzle.board.area();
-    area_rules_out(&puzzle.tiles, (free - puzzle.board.optional_area()) as u128, free as u128)
+    ((free - puzzle.board.optional_area()) as u128, free as u128)
 }
 
-/// Whether no numbers of copies give an area from `needed` to `free`.
-pub fn area_rules_out(tiles: &TileSet, needed: u128, free: u128) -> bool {
-    let area = |copies: fn(&crate::tile::Tile) -> Option<u64>| {
-        tiles.tiles().iter().map(|tile| Some(u128::from(copies(tile)?) * tile.area() as u128)).sum::<Option<u128>>()
-    };
-    let least = area(|tile| Some(tile.copies().min)).unwrap_or(0);
-    if least > free || area(|tile| tile.copies().max).is_some_and(|most| most < needed) {
-        return true;
+pub fn area_rules_out(puzzle: &Puzzle) -> bool {
+    let (needed, free) = areas(puzzle);
+    let tiles = TileAreas::of(&puzzle.tiles);
+    let smallest = tiles.varying.iter().copied().min().unwrap_or(1);
+    (1..=smallest).any(|unit| tiles.miss(needed, free, unit))
+}
+
+/// Whether `proof` gives the true areas of the board and the tiles, and those leave no cover.
+pub fn area_proof_holds(proof: &Proof, tiles: &TileSet, needed: u128, free: u128) -> bool {
+    let (tiles, &Proof::Area { unit, .. }) = (TileAreas::of(tiles), proof) else { return false };
+    *proof == Proof::Area { needed, free, least: tiles.least, most: tiles.most, unit } && tiles.miss(needed, free, unit)
+}
+
+/// The areas that tiles can have together.
+struct TileAreas {
+    least: u128,
+    most: Option<u128>,
+    /// The area of each tile whose copies may vary.
+    varying: Vec<u128>,
+}
+
+impl TileAreas {
+    fn of(tiles: &TileSet) -> Self {
+        let mut areas = Self { least: 0, most: Some(0), varying: Vec::new() };
+        for tile in tiles.tiles() {
+            let (area, Copies { min, max }) = (tile.area() as u128, tile.copies());
+            areas.least += area * u128::from(min);
+            areas.most = areas.most.zip(max).map(|(most, max)| most + area * u128::from(max));
+            areas.varying.extend((max != Some(min)).then_some(area));
+        }
+        areas
     }
-    // Some number must divide every tile whose copies may vary, but no area that is left for them.
-    let varying =
-        Vec::from_iter(tiles.tiles().iter().filter(|it| it.copies().max != Some(it.copies().min)).map(|it| it.area()));
-    let mut divisors =
-        (2..=varying.first().copied().unwrap_or(0)).filter(|divisor| varying.iter().all(|area| area % divisor == 0));
-    divisors.any(|divisor| (needed.max(least)..=free).all(|area| (area - least) % divisor as u128 != 0))
+
+    /// Whether none is from `needed` to `free`: by the bounds, or as all go up in steps of `unit`.
+    fn miss(&self, needed: u128, free: u128, unit: u128) -> bool {
+        if self.least > free || self.most.is_some_and(|most| most < needed) {
+            return true;
+        }
+        self.varying.iter().all(|area| area.is_multiple_of(unit))
+            && (needed.max(self.least)..=free).all(|area| !(area - self.least).is_multiple_of(unit))
+    }
 }
 
 fn colouring_holds(colouring: &Colouring, puzzle: &Puzzle) -> bool {

@@ -1,7 +1,7 @@
 //! Tiles that are laid already. Their cells stay on the board, with no other placement over them.
 
 use super::{Laid, Puzzle, Rule, Shortcut};
-use crate::error::Error;
+use crate::error::{Error, Misuse};
 use crate::grid::{Cell, Symmetry, Wrap, minus, plus, point_at};
 use crate::tile::Shape;
 use hashbrown::HashMap;
@@ -27,7 +27,7 @@ pub struct Misplaced {
 
 impl Misplaced {
     pub fn error(self) -> Error {
-        Error::Unsupported(format!("at row {}, column {}, {}", self.cell.0, self.cell.1, self.cause))
+        Error::Unsupported(Misuse::Misplaced { row: self.cell.0, column: self.cell.1, cause: self.cause })
     }
 }
 

@@ -6,7 +6,7 @@
 //! right of a point hosts these items.
 
 use super::{Demand, Items, Laid, Puzzle, Rule, Shortcut, Slot};
-use crate::error::{Error, Result};
+use crate::error::{Error, Misuse, Result};
 use crate::grid::{Grid, Point, Symmetry, minus, plus};
 use smallvec::SmallVec;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,7 +36,7 @@ impl Rule for Tatami {
     fn prepare(&self, puzzle: &mut Puzzle) -> Result<()> {
         if puzzle.grid() != Grid::Square {
             let cause = "the tatami rule is for flat boards of squares, where four tiles can meet at a point";
-            return Err(Error::Unsupported(cause.into()));
+            return Err(Error::Unsupported(Misuse::Rule(cause)));
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Edges of the board are joined. The geometry of that is [`Wrap`]'s, and a puzzle has it from the start.
 
 use super::{Laid, Puzzle, Rule, Shortcut};
-use crate::error::{Error, Result};
+use crate::error::{Error, Misuse, Result};
 use crate::grid::{Motion, Symmetry, Wrap};
 
 #[derive(Debug)]
@@ -14,7 +14,7 @@ impl Rule for Wrapping {
 
     fn prepare(&self, puzzle: &mut Puzzle) -> Result<()> {
         if let Some(cause) = self.0.misfit(puzzle.grid(), puzzle.board.extent()) {
-            return Err(Error::Unsupported(cause.into()));
+            return Err(Error::Unsupported(Misuse::Rule(cause)));
         }
         let each_tile_flips = || {
             let images = puzzle.tiles.images(Motion::upside_down(puzzle.grid()));
@@ -22,7 +22,7 @@ impl Rule for Wrapping {
         };
         if self.0.is_twisted() && !each_tile_flips() {
             let cause = "a tile that goes round this board comes back mirrored, so each tile must be allowed to flip";
-            return Err(Error::Unsupported(cause.into()));
+            return Err(Error::Unsupported(Misuse::Rule(cause)));
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The families whose members are all that fit the board.
 
 use super::shape::Shape;
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::grid::Extent;
 
 pub const MAX_TILES: usize = 10_000;
@@ -61,7 +61,7 @@ impl Fitting {
         if members.len() > MAX_TILES || members.iter().map(|it| it.iter().product::<usize>()).sum::<usize>() > MAX_CELLS
         {
             let cause = format!("the tiles that fit a board may number {MAX_TILES}, with {MAX_CELLS} cells in all");
-            return Err(Error::Limit(cause));
+            return Err(Error::Limit(Excess::Tiles(cause)));
         }
         Ok(members)
     }

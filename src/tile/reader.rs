@@ -7,7 +7,7 @@ use super::merge::{Entry, Origin};
 use super::set::TileSet;
 use super::shape::{Orientations, Shape};
 use super::spec::{self, Files, Listing, Spec};
-use crate::error::{Error, Result};
+use crate::error::{Error, Misuse, Result};
 use crate::grid::{Grid, Point};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{self, Read};
@@ -193,7 +193,9 @@ impl Source {
     pub fn in_cubes(&self) -> Result<&TileSet> {
         let read = || {
             let set = self.reader.grid(Grid::Cube).parse(&self.text);
-            set.map_err(|error| Error::Unsupported(format!("on a board of cubes, the tiles are at fault: {error}")))
+            set.map_err(|error| {
+                Error::Unsupported(Misuse::Tiles(format!("on a board of cubes, the tiles are at fault: {error}")))
+            })
         };
         self.in_cubes.get_or_init(read).as_ref().map_err(Clone::clone)
     }

@@ -2,7 +2,7 @@
 
 use super::reader::TileReader;
 use super::set::TileSet;
-use crate::error::{Error, Result};
+use crate::error::{Error, Misuse, Result};
 use hashbrown::HashSet;
 
 impl TileSet {
@@ -28,7 +28,7 @@ impl TileSet {
 
     fn with_shape_in(&self, item: &str) -> Result<Vec<bool>> {
         let reader = TileReader::new().grid(self.grid()).orientations(self.orientations()).disconnected(true);
-        let named = reader.spec(item).map_err(|error| Error::Unsupported(error.fault.cause))?;
+        let named = reader.spec(item).map_err(|error| Error::Unsupported(Misuse::Tiles(error.fault.cause)))?;
         let shapes = HashSet::<_>::from_iter(named.tiles().iter().map(|tile| tile.orientations()));
         let is_named = |tile: &super::Tile| {
             shapes.contains(&tile.orientations())
@@ -37,7 +37,9 @@ impl TileSet {
         let matches = Vec::from_iter(self.tiles().iter().map(is_named));
         // A tile too large for the board is not among its `squares`, and has no copies.
         if !matches.contains(&true) && !named.depends_on_board() && !self.is_fitted() {
-            return Err(Error::Unsupported(format!("cannot count by {item:?}: it is not among the tiles")));
+            return Err(Error::Unsupported(Misuse::Tiles(format!(
+                "cannot count by {item:?}: it is not among the tiles"
+            ))));
         }
         Ok(matches)
     }

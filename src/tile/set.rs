@@ -8,7 +8,7 @@ use super::names;
 use super::reader::{ListedTile, Source, TileReader};
 use super::shape::{Orientations, Shape};
 use super::spec::Listing;
-use crate::error::{Error, Result};
+use crate::error::{Error, Misuse, Result};
 use crate::grid::{Cell, Extent, Grid, Motion};
 use num_integer::Integer;
 use std::borrow::Cow;
@@ -212,7 +212,9 @@ impl TileSet {
                 let entries = self.tiles.iter().map(|tile| Entry::new(in_cubes(tile), Origin::Named)).collect();
                 Ok(Cow::Owned(Self::of(merge(entries), Grid::Cube, self.rule)))
             }
-            (Grid::Hex | Grid::Triangle, 3, _) => Err(Error::Unsupported("only cubes come in layers".into())),
+            (Grid::Hex | Grid::Triangle, 3, _) => {
+                Err(Error::Unsupported(Misuse::Tiles("only cubes come in layers".into())))
+            }
             _ => Ok(Cow::Borrowed(self)),
         }
     }
@@ -265,6 +267,11 @@ impl TileSet {
 
     pub(crate) fn has_limits(&self) -> bool {
         self.tiles.iter().any(|tile| tile.copies != Copies::ANY && tile.copies.max != Some(0))
+    }
+
+    /// Whether every tile has two cells.
+    pub(crate) fn are_all_pairs(&self) -> bool {
+        self.shapes().all(|(_, shape)| shape.cells().len() == 2)
     }
 
     /// The number that divides the area of everything that the tiles can cover.

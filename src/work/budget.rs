@@ -38,6 +38,15 @@ impl Budget {
         Self { stated_limit: Some(limit), ..Self::default() }
     }
 
+    /// A budget with the same limit, of which nothing has been held.
+    pub fn unused_copy(&self) -> Self {
+        Self {
+            stated_limit: self.stated_limit,
+            covers_process: self.covers_process.load(Relaxed).into(),
+            ..Self::default()
+        }
+    }
+
     /// Charges it with all that the process holds, leased or not.
     #[cfg(feature = "cli")]
     pub fn cover_process(&self) {

@@ -13,7 +13,7 @@ pub use monitor::Monitor;
 pub(crate) use pool::Pool;
 
 use crate::error::{Error, Result};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 /// The surroundings of one count.
@@ -23,10 +23,15 @@ pub(crate) struct Work<'a> {
     monitor: Option<&'a dyn Monitor>,
     /// The number of the board within its batch.
     pub case: u64,
-    /// When to give up, as if cancelled.
     pub deadline: Option<Instant>,
-    /// Estimated cost done so far, and in all.
-    progress: Mutex<(f64, f64)>,
+    progress: Mutex<Progress>,
+}
+
+/// In the planner's units of cost.
+#[derive(Default)]
+struct Progress {
+    done: f64,
+    announced: f64,
 }
 
 impl<'a> Work<'a> {
@@ -34,29 +39,35 @@ impl<'a> Work<'a> {
         Self { budget, pool, monitor, case, deadline: None, progress: Mutex::default() }
     }
 
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().expect("no holder panics")
+    }
+
     /// Announces more work, in the planner's units of cost.
     pub fn expect(&self, cost: f64) {
         if self.monitor.is_some() {
-            self.progress.lock().expect("no holder panics").1 += cost;
+            self.progress().announced += cost;
         }
     }
 
-    pub fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    /// The units that have been reported as done. They are kept only for a monitor, or under a deadline.
+    pub fn done(&self) -> f64 {
+        self.progress().done
     }
 
-    /// Reports announced work as done, and fails if the count is cancelled or has outgrown its budget.
+    /// Reports announced work as done, and fails if the count is late, cancelled, or has outgrown its budget.
     pub fn advance(&self, cost: f64) -> Result<()> {
-        if self.is_late() {
-            return Err(Error::Cancelled);
+        if cost > 0.0 && (self.monitor.is_some() || self.deadline.is_some()) {
+            let mut progress = self.progress();
+            progress.done += cost;
+            if let Some(monitor) = self.monitor {
+                monitor.progress(self.case, (progress.done / progress.announced).min(1.0));
+            }
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            return Err(Error::Deadline);
         }
         self.budget.check_process(0)?;
-        let Some(monitor) = self.monitor else { return Ok(()) };
-        if cost > 0.0 {
-            let mut progress = self.progress.lock().expect("no holder panics");
-            progress.0 += cost;
-            monitor.progress(self.case, (progress.0 / progress.1).min(1.0));
-        }
-        if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        if self.monitor.is_some_and(Monitor::is_cancelled) { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

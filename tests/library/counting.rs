@@ -18,7 +18,7 @@ fn every_engine_equals_the_reference_and_most_boards_have_a_cover() {
             .filter(|engine| engine.check(&tiles).is_ok())
         {
             let counter = Counter::new().tiles(tiles.clone()).engine(engine);
-            let report = counter.report(&board).unwrap();
+            let report = counter.report_on(&board).unwrap();
             prop_assert_eq!(report.count.clone(), expected);
             prop_assert_eq!(report.method, counter.explain(&board).unwrap().method);
             let ran = match report.method {
@@ -57,7 +57,7 @@ proptest! {
 
     #[test]
     fn verification_passes_on_any_tile_set((tiles, board) in puzzles(tile_sets(true), 8), distinct: bool) {
-        let report = Counter::new().tiles(tiles).distinct(distinct).verify(true).report(&board).unwrap();
+        let report = Counter::new().tiles(tiles).distinct(distinct).verify(true).report_on(&board).unwrap();
         prop_assert!(report.confirmed_by.is_some());
     }
 }

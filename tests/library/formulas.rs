@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use std::f64::consts::PI;
 
 fn determinant(spec: &str, board: &Board) -> String {
-    let report = Counter::new().tiles(spec.parse().unwrap()).report(board).unwrap();
+    let report = Counter::new().tiles(spec.parse().unwrap()).report_on(board).unwrap();
     assert_eq!(report.method, Method::Determinant);
     report.count.to_string()
 }

@@ -96,7 +96,7 @@ fn an_open_room_in_a_ragged_board_gets_the_packed_table() {
         board.is_free(row, column) && !(row == 12 && (3..3 + board.area() % 3).contains(&column))
     })
     .unwrap();
-    let report = Counter::new().report(&board).unwrap();
+    let report = Counter::new().report_on(&board).unwrap();
     assert_eq!((report.method, report.count.is_zero()), (Method::TreeWithRooms, false));
     assert_eq!(Counter::new().engine(Engine::Hashed).count(&board).unwrap(), report.count);
     let counter = Counter::new();
@@ -110,7 +110,7 @@ fn an_open_room_in_a_ragged_board_gets_the_packed_table() {
 #[test]
 fn a_long_corridor_is_counted_exactly() {
     let (board, prime) = (boards::corridor(30_000), 1_000_000_007u64);
-    let exact = Counter::new().report(&board).unwrap();
+    let exact = Counter::new().report_on(&board).unwrap();
     let residue = Counter::new().modulo(prime.try_into().unwrap()).count(&board).unwrap();
     assert_eq!(
         (num_bigint::BigUint::from_bytes_le(&exact.count.to_le_bytes()) % prime).to_string(),

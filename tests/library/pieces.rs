@@ -49,7 +49,7 @@ fn random_puzzles_equal_the_plain_sweep_as_boards_and_as_files() {
         let expected = counter.clone().engine(Engine::Plain).count(&board).unwrap();
         assert_ne!(expected, 0);
         let file = read(&shuffled(&counter.export(&board).unwrap().to_string(), &mut rng));
-        let reports = [counter.report(&board), Counter::new().report_on(Subject::ExactCover(&file))];
+        let reports = [counter.report_on(&board), Counter::new().report_on(Subject::ExactCover(&file))];
         for (report, on_the_graph) in reports.map(Result::unwrap).iter().zip(&mut on_the_graph) {
             assert_eq!(report.count, expected, "round {round}");
             *on_the_graph += usize::from(report.method == Method::PieceGraph);
@@ -61,7 +61,7 @@ fn random_puzzles_equal_the_plain_sweep_as_boards_and_as_files() {
 #[test]
 fn puzzles_on_other_grids_have_their_published_counts() {
     let rhombus = Figure::Rhombus.board(Grid::Triangle, 6).unwrap();
-    let report = counter("hexiamonds:1").distinct(true).report(&rhombus).unwrap();
+    let report = counter("hexiamonds:1").distinct(true).report_on(&rhombus).unwrap();
     assert_eq!((report.method, report.count), (Method::PieceGraph, 156u64.into()));
     for (sides, method, count) in [([2, 5, 6], Method::PieceGraph, 2112u64), ([3, 4, 5], Method::Hashed, 31520)] {
         let report = counter("pentominoes:1").report_on(Subject::Open(&sides)).unwrap();
@@ -83,7 +83,7 @@ fn a_shuffled_file_is_sliced_by_the_symmetries_of_its_board() {
     let (board, pentominoes) = (Board::open(10, 6).unwrap().in_layers(2).unwrap(), counter("pentominoes:1"));
     let file = read(&shuffled(&pentominoes.export(&board).unwrap().to_string(), &mut ChaCha8Rng::seed_from_u64(1)));
     let subject = Subject::ExactCover(&file);
-    assert_eq!(Counter::new().explain_on(subject).unwrap().parts, pentominoes.explain(&board).unwrap().parts);
+    assert_eq!(Counter::new().explain(subject).unwrap().parts, pentominoes.explain(&board).unwrap().parts);
     assert_eq!(Counter::new().report_on(subject).unwrap().count, 2112);
 }
 
@@ -103,5 +103,6 @@ fn ways_that_outgrow_the_entries_of_the_graph_are_counted_in_full() {
     let file = read(&format!("{items}\n{}", String::from_iter(options)));
     let report = Counter::new().report_on(Subject::ExactCover(&file)).unwrap();
     let expected = (1..=12).map(|piece| 50 * piece).product::<u128>();
-    assert_eq!((report.method, report.count.to_string()), (Method::PieceGraph, expected.to_string()));
+    assert_eq!(report.count.to_string(), expected.to_string());
+    assert_eq!((report.method, report.abandoned), (Method::Hashed, vec![Method::PieceGraph]));
 }

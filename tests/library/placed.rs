@@ -43,7 +43,7 @@ fn a_symmetry_must_keep_the_laid_tiles_and_not_just_their_cells() {
 fn a_group_goes_round_a_joined_edge() {
     assert_eq!(counter("domino").wrap(Wrap::Cylinder).count(&board("a..a\n")).unwrap(), 1);
     assert!(
-        matches!(counter("domino").count(&board("a..a\n")), Err(Error::Unsupported(cause)) if cause.contains("no tile"))
+        matches!(counter("domino").count(&board("a..a\n")), Err(Error::Unsupported(cause)) if cause.to_string().contains("no tile"))
     );
 }
 
@@ -51,7 +51,7 @@ fn a_group_goes_round_a_joined_edge() {
 fn a_laid_tile_uses_up_a_copy() {
     assert_eq!(counter("L3:1,monomino").count(&board("aa.\na..\n")).unwrap(), 1);
     assert!(
-        matches!(counter("L3:1").count(&board("aab\nabb\n")), Err(Error::Unsupported(cause)) if cause.contains("no copy"))
+        matches!(counter("L3:1").count(&board("aab\nabb\n")), Err(Error::Unsupported(cause)) if cause.to_string().contains("no copy"))
     );
 }
 

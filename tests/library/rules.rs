@@ -37,7 +37,7 @@ pub fn questions() -> impl Strategy<Value = Question> {
     let grid = select(&[Grid::Square, Grid::Square, Grid::Square, Grid::Hex, Grid::Triangle, Grid::Cube][..]);
     let question = (grid, any::<u64>()).prop_map(|(grid, seed)| draw(grid, &mut ChaCha8Rng::seed_from_u64(seed)));
     question.prop_filter("these rules do not go together", |question| {
-        !matches!(question.counter().explain(&question.board), Err(Error::Unsupported(_)))
+        !matches!(question.counter().count(&question.board), Err(Error::Unsupported(_)))
     })
 }
 
@@ -92,7 +92,7 @@ fn counts_and_their_terms_equal_the_reference() {
     let covered = Cell::new(0);
     let check = |(question, by_all): (Question, bool)| {
         let board = &question.board;
-        let expected = question.reference().report(board).unwrap();
+        let expected = question.reference().report_on(board).unwrap();
         let is_ruled_out = matches!(expected.proof.as_deref(), Some(Proof::Area { .. }));
         prop_assert!(expected.method == Method::Backtracking || is_ruled_out);
         covered.set(covered.get() + usize::from(expected.count != 0));
@@ -100,8 +100,8 @@ fn counts_and_their_terms_equal_the_reference() {
             prop_assert_eq!(&question.counter().engine(engine).count(board).unwrap(), &expected.count);
         }
         let by = if by_all { "all" } else { question.spec.split([',', ':']).next().unwrap() };
-        let terms = question.counter().by(by).report(board).unwrap();
-        prop_assert_eq!(terms.counts, question.reference().by(by).report(board).unwrap().counts);
+        let terms = question.counter().by(by).report_on(board).unwrap();
+        prop_assert_eq!(terms.counts, question.reference().by(by).report_on(board).unwrap().counts);
         prop_assert_eq!(terms.count, expected.count);
         Ok(())
     };
@@ -114,10 +114,10 @@ proptest! {
 
     #[test]
     fn packings_are_the_last_term_of_the_reference(question in questions()) {
-        let terms = question.reference().gaps(true).by("all").report(&question.board).unwrap().counts.unwrap();
-        let packing = question.counter().pack_case(&question.board.clone().into(), true).unwrap();
+        let terms = question.reference().gaps(true).by("all").report_on(&question.board).unwrap().counts.unwrap();
+        let packing = question.counter().ways(true).pack(&question.board).unwrap();
         prop_assert_eq!((packing.tiles, packing.ways.as_ref()), (terms.len() - 1, terms.last()));
-        prop_assert_eq!(question.counter().verify(true).pack(&question.board).unwrap().tiles, packing.tiles);
+        prop_assert_eq!(question.counter().distinct(false).verify(true).pack(&question.board).unwrap().tiles, packing.tiles);
     }
 
     #[test]

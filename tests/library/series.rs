@@ -41,7 +41,7 @@ fn meaningless_or_endless_requests_are_refused() {
         assert!(matches!(counter.recurrence(4, 3), Err(Error::Unsupported(_))));
     }
     for section in [&[][..], &[2, 2, 2]] {
-        assert!(matches!(Counter::new().recurrence_across(section, 1), Err(Error::Unsupported(_))));
+        assert!(matches!(Counter::new().recurrence(section, 1), Err(Error::Unsupported(_))));
         let strip = boardcover::Series::Strip { section: section.into(), step: 1 };
         let terms = Counter::new().terms(&strip, 9, |_, _| std::ops::ControlFlow::Continue(()));
         assert!(matches!(terms, Err(Error::Unsupported(_))));
@@ -50,9 +50,10 @@ fn meaningless_or_endless_requests_are_refused() {
     assert!(matches!(endless.recurrence(2, 3), Err(Error::Unsupported(_))));
     assert_eq!(series(&endless, 2, 3, 3), [0, 2, 4, 8]);
     for width in [6, 15] {
-        assert!(
-            matches!(Counter::new().rectangle(width, 10u64.pow(18)), Err(Error::Limit(cause)) if cause.contains("digits"))
-        );
+        assert!(matches!(
+            Counter::new().rectangle(width, 10u64.pow(18)),
+            Err(Error::Limit(boardcover::Excess::Digits(_)))
+        ));
     }
     assert_eq!(Counter::new().tiles("O4".parse().unwrap()).rectangle(12, 10u64.pow(18)).unwrap().count, 1);
     assert!(modular.rectangle(300, 10u64.pow(18)).is_err());

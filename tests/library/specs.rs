@@ -99,7 +99,7 @@ fn tiles_become_cubes_before_equal_ones_are_merged() {
 fn a_tally_takes_the_names_of_files_and_families() {
     let terms = |spec: &str, by, board: &Board| {
         let counter = Counter::new().tiles(parse(&spec.replace('@', "@tests/data/cases/"), Free)).by(by);
-        counter.report(board).unwrap().to_string()
+        counter.report_on(board).unwrap().to_string()
     };
     let board = Board::open(2, 3).unwrap();
     assert_eq!(terms("@named.tiles", "bar", &board), "2,0,1");

@@ -4,7 +4,7 @@ use super::tiles;
 use crate::cli::console::{Console, Printer};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::input::Given;
-use crate::cli::lines::{plural, sides_json};
+use crate::cli::lines::{plural, sides, sides_json};
 use crate::cli::options::BoardOptions;
 use crate::{Counter, Grid, Tile, render};
 use serde_json::json;
@@ -41,10 +41,10 @@ impl Args {
     }
 
     fn describe(&self, case: u64, given: &Given, counter: &Counter, console: &Console) -> Outcome<String> {
-        let (board, counter) = (given.board(), given.counter(counter));
+        let (board, counter) = (given.board(), counter.for_subject(given.subject())?);
         let grid = if board.layers().is_some() { Grid::Cube } else { counter.tile_set().grid() };
         let _reservation = counter.reserve(render::text_bytes(board, grid))?;
-        let sides = Vec::from_iter(board.sides().into_iter().map(|side| side as u64));
+        let sides = sides(board);
         let pieces: &[Tile] = if let Given::Kit(kit) = given { kit.tiles.tiles() } else { &[] };
         if self.json {
             let mut keys = format!(r#""grid":"{grid}"{},"area":{}"#, sides_json(&sides), board.area());

@@ -1,13 +1,14 @@
 //! `boardcover count`
 
 use crate::cli::console::Console;
+use crate::cli::explain::{self, Asked};
 use crate::cli::failure::Outcome;
 use crate::cli::input::{Given, Input, Reading};
 use crate::cli::layout::{Form, Layout};
-use crate::cli::lines::{Lines, sides_of};
+use crate::cli::lines::{Lines, sides, sides_of};
 use crate::cli::options::CountOptions;
 use crate::cli::values::Sides;
-use crate::{Board, Counter, ExactCover, Monitor, Subject};
+use crate::{Counter, ExactCover, Subject};
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 use std::time::Instant;
@@ -17,17 +18,10 @@ use std::time::Instant;
     after_help = "Examples:\n  boardcover count input.txt\n  boardcover count --rect 9x999999999999999999 --mod 10000007"
 )]
 pub struct Args {
-    /// Say which strategy would count, without running it
-    #[arg(long, conflicts_with_all = ["verify", "part", "checkpoint"])]
-    explain: bool,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
     options: CountOptions,
-}
-
-fn sides(board: &Board) -> Vec<u64> {
-    board.sides().into_iter().map(|side| side as u64).collect()
 }
 
 impl Args {
@@ -36,25 +30,17 @@ impl Args {
         let mut lines = Lines::new(console, self.options.json);
         let reading = Reading { console, counter: &counter, tiles: &self.options.rules.tiles, takes_tiles: false };
         let problems = self.input.exact_covers(reading)?;
-        if self.options.long.are_given() {
+        if self.options.explain {
+            return explain::each(Asked::Count, problems, &self.input, reading, self.options.json);
+        } else if self.options.long.are_given() {
             return self.count_in_parts(&counter, problems.as_deref(), reading);
         } else if let Some(problems) = &problems {
             for (problem, case) in problems.iter().zip(1..) {
-                self.answer(&counter, case, &[], Subject::ExactCover(problem), &mut lines);
+                answer(&counter, case, &[], Subject::ExactCover(problem), &mut lines);
                 lines.printer.flush()?;
             }
         } else if let Some(Sides(sides)) = &self.input.rect {
-            self.answer(&counter, 1, sides, Subject::Open(sides), &mut lines);
-        } else if self.explain {
-            let mut case = 0;
-            self.input.read(reading, &|| (), &mut |read| {
-                case += 1;
-                match read {
-                    Ok(read) => self.answer(&counter, case, &sides(read.board()), read.subject(), &mut lines),
-                    Err(error) => lines.refusal(case, &[], &error, ""),
-                }
-                if console.is_cancelled() { Break(()) } else { lines.printer.deliver() }
-            });
+            answer(&counter, 1, sides, Subject::Open(sides), &mut lines);
         } else {
             counter.batch(
                 |feed| self.input.feed(reading, feed),
@@ -95,12 +81,9 @@ impl Args {
             console,
         )
     }
+}
 
-    fn answer(&self, counter: &Counter, case: u64, sides: &[u64], subject: Subject, lines: &mut Lines) {
-        if self.explain {
-            return lines.explanation(case, sides, counter.explain_on(subject));
-        }
-        let (start, report) = (Instant::now(), counter.report_on(subject));
-        lines.answer(case, sides, &report, start.elapsed());
-    }
+fn answer(counter: &Counter, case: u64, sides: &[u64], subject: Subject, lines: &mut Lines) {
+    let (start, report) = (Instant::now(), counter.report_on(subject));
+    lines.answer(case, sides, &report, start.elapsed());
 }

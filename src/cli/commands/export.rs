@@ -29,7 +29,7 @@ impl Args {
             _ if console.has_failed() => Ok(()),
             (Some(read), wanted) if cases == wanted.unwrap_or(1) => {
                 let given = read?;
-                console.print(given.counter(&counter).export(given.board())?.to_string())
+                console.print(counter.for_subject(given.subject())?.export(given.board())?.to_string())
             }
             (_, Some(wanted)) => Err(Failure::usage(format!("there is no case {wanted}: the input has {cases}"))),
             (_, None) => Err(Failure::usage("a DLX file holds one board; pick one with --case")),

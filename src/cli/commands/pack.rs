@@ -1,13 +1,14 @@
 //! `boardcover pack`
 
 use crate::cli::console::Console;
+use crate::cli::explain::Asked;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::gallery::{Exhibit, Gallery, OutputOptions};
+use crate::cli::gallery::{GalleryOptions, Page};
 use crate::cli::input::Reading;
-use crate::cli::lines::{sides_json, sides_of};
-use crate::cli::options::BoardOptions;
+use crate::cli::lines::{sides, sides_json, sides_of};
+use crate::cli::sheet::Exhibit;
 use crate::cli::values;
-use crate::{Answer, Board, Packing};
+use crate::{Answer, Board, Counter, Error, Packing};
 use serde_json::json;
 use std::num::NonZeroU64;
 use std::sync::Arc;
@@ -29,70 +30,61 @@ pub struct Args {
     /// Draw a packing; --output does so too
     #[arg(long)]
     show: bool,
-    /// Confirm by a count that no packing has more tiles
-    #[arg(long)]
-    verify: bool,
     #[command(flatten)]
-    output: OutputOptions,
-    #[command(flatten)]
-    boards: BoardOptions,
+    gallery: GalleryOptions,
 }
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let counter = self.boards.counter(console)?.distinct(self.distinct).verify(self.verify);
-        let counter = self.modulus.map_or(counter.clone(), |modulus| counter.modulo(modulus));
+        let mut counter = self.gallery.counter(console)?.distinct(self.distinct).ways(self.ways);
+        if let Some(modulus) = self.modulus {
+            counter = counter.modulo(modulus);
+        }
         // A case's own tile would silently take the place of the options.
-        let reading =
-            Reading { takes_tiles: !self.boards.rules.tiles.are_given(), ..self.boards.reading(&counter, console) };
-        let (mut gallery, mut verified) = (Gallery::new(&self.output, &counter, console), 0);
-        counter.pack_batch(
-            self.ways,
-            |feed| self.boards.input.feed(reading, feed),
-            |answers| {
-                for answer in answers {
-                    verified += usize::from(self.verify && answer.report.is_ok());
-                    if let Err(failure) = self.write(answer, &mut gallery, console) {
-                        console.fail(failure.about(format_args!("case {}", answer.case)));
-                    }
-                }
-                gallery.printer.deliver()
-            },
-        );
-        if verified > 0 {
+        let boards = &self.gallery.boards;
+        let reading = Reading { takes_tiles: !boards.rules.tiles.are_given(), ..boards.reading(&counter, console) };
+        if self.gallery.explain {
+            return self.gallery.explain(Asked::Pack, None, reading);
+        }
+        let totals = self.gallery.publish(
+            reading,
+            |counter, board, case, page| self.answer(counter, board, case, page),
+            refuse,
+        )?;
+        if self.gallery.verify && totals.answered > 0 {
             console.note("each packing given was checked, and a count of those with one more tile is 0");
         }
-        gallery.finish()
+        Ok(())
     }
 
-    fn write(&self, answer: &Answer<(Board, Packing)>, gallery: &mut Gallery, console: &Console) -> Outcome {
-        let start = if self.output.json {
-            format!(r#"{{"case":{}{}"#, answer.case, sides_json(&sides_of(answer)))
-        } else {
-            String::new()
-        };
-        let (board, Packing { tiles, cover, ways }) = answer.report.as_ref().map_err(|error| {
-            gallery.say(
-                format_args!("?"),
-                format_args!("{start},\"most\":null,\"error\":{}}}\n", json!(error.to_string())),
-            );
-            Failure::from(error.clone())
-        })?;
-        let [line, key] =
-            ways.as_ref().map(|ways| [format!(" {ways}"), format!(r#","ways":"{ways}""#)]).unwrap_or_default();
-        let shown = cover.as_ref().filter(|_| self.show || self.output.output.is_some());
-        gallery.say(
-            format_args!("{tiles}{line}"),
-            format_args!(r#"{start},"most":{tiles}{key}{}"#, shown.map_or("", |_| r#","tiles":"#)),
-        );
-        let drawn = shown.map_or(Ok(()), |cover| gallery.draw(board, Exhibit::Cover(cover.clone())));
-        gallery.end_object();
+    fn answer(&self, counter: &Counter, board: &Board, case: u64, page: &mut Page) -> crate::Result<()> {
+        let Packing { tiles, cover, ways, .. } = counter.pack(board)?;
         if cover.is_none() {
-            console.note(format_args!(
-                "case {}: the copies that the tiles must have do not fit; `:0-1` makes a tile optional",
-                answer.case
+            page.note = Some(format!(
+                "case {case}: the copies that the tiles must have do not fit; `:0-1` makes a tile optional"
             ));
         }
-        drawn
+        let shown = cover.filter(|_| self.show || self.gallery.output.is_some());
+        let sides = if page.is_json() { sides_json(&sides(board)) } else { String::new() };
+        let [line, key] = ways.map(|ways| [format!(" {ways}"), format!(r#","ways":"{ways}""#)]).unwrap_or_default();
+        page.say(
+            format_args!("{tiles}{line}"),
+            format_args!(
+                r#"{{"case":{case}{sides},"most":{tiles}{key}{}"#,
+                shown.as_ref().map_or("", |_| r#","tiles":"#)
+            ),
+        );
+        if let Some(cover) = shown {
+            page.draw(Exhibit::Cover(cover));
+        }
+        page.end_object();
+        Ok(())
     }
+}
+
+fn refuse(answer: &Answer<Page>, error: &Error, page: &mut Page) -> Failure {
+    let (sides, cause) = (sides_json(&sides_of(answer)), json!(error.to_string()));
+    page.say(format_args!("?"), format_args!(r#"{{"case":{}{sides},"most":null,"error":{cause}"#, answer.case));
+    page.end_object();
+    error.clone().into()
 }

@@ -1,11 +1,12 @@
 //! `boardcover series`
 
 use crate::cli::console::Console;
+use crate::cli::explain;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::layout::{Form, Layout};
 use crate::cli::options::CountOptions;
 use crate::cli::values::{self, Sides};
-use crate::{Count, Counter, Figure, Recurrence, Series, Subject};
+use crate::{Count, Counter, Figure, Question, Recurrence, Series, Subject};
 use serde_json::json;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -43,6 +44,13 @@ impl Args {
         let series = self.shape.map_or(Series::Strip { section: section.into(), step: self.step }, Series::Figure);
         let layout =
             Layout { json: self.options.json, form: Form::Series { section: section.into(), step: self.step } };
+        if self.options.explain {
+            let section = section.into();
+            let question = self
+                .length
+                .map_or(Question::Recurrence(&section, self.step), |length| Question::Series(&series, length));
+            return explain::one(&counter, question, layout.json, console);
+        }
         match self.length {
             Some(length) if self.options.long.are_given() => {
                 self.count_in_parts(&counter, length, section, &layout, console)?
@@ -55,7 +63,7 @@ impl Args {
                 });
                 printed.and(counted.map_err(Into::into))?;
             }
-            None => console.print(self.formula(&counter.recurrence_across(section, self.step)?))?,
+            None => console.print(self.formula(&counter.recurrence(section, self.step)?))?,
         }
         self.options.note_verification(console);
         Ok(())

@@ -1,13 +1,20 @@
 //! `boardcover show`
 
 use crate::cli::console::{Console, Printer};
+use crate::cli::cover_json::TilesJson;
+use crate::cli::explain::Asked;
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::gallery::{Exhibit, OutputOptions, Sheet, TilesJson};
-use crate::cli::options::{self, BoardOptions};
-use crate::{Board, Count, Counter, Cover, Covers, Monitor, render};
+use crate::cli::gallery::{GalleryOptions, Page, Totals};
+use crate::cli::input::{Given, Reading};
+use crate::cli::options;
+use crate::cli::sheet::{Exhibit, Sheet};
+use crate::{Board, Count, Counter, Cover, Covers, Error, Monitor, render};
 use std::fmt::Write as _;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
+
+/// With up to so many covers of each, boards share the threads. More are written as they come.
+const FEW_COVERS: usize = 8;
 
 #[derive(clap::Args)]
 #[command(
@@ -32,30 +39,111 @@ pub struct Args {
     /// The seed for --random [default: a fresh one]
     #[arg(long, value_name = "S", requires = "random")]
     seed: Option<u64>,
-    /// Confirm the number of covers by another route
-    #[arg(long)]
-    verify: bool,
     #[command(flatten)]
-    output: OutputOptions,
-    #[command(flatten)]
-    boards: BoardOptions,
+    gallery: GalleryOptions,
+}
+
+/// Which covers of each board are drawn.
+#[derive(Clone, Copy)]
+enum Pick<'a> {
+    First(usize),
+    At(&'a Count),
+    Random { amount: usize, seed: u64 },
+}
+
+impl Pick<'_> {
+    /// How many of the `covers` that is.
+    fn amount(self, covers: &Covers) -> usize {
+        match self {
+            Self::First(most) => covers.count().to_u64().map_or(most, |count| most.min(count as usize)),
+            Self::At(_) => 1,
+            Self::Random { amount, .. } => amount,
+        }
+    }
+
+    fn of<'c>(self, covers: &'c Covers) -> Box<dyn Iterator<Item = crate::Result<Cover>> + 'c> {
+        match self {
+            Self::First(most) => Box::new(covers.starting_at(&Count::default(), most.min(64)).take(most)),
+            Self::At(index) => Box::new(covers.starting_at(index, 1).take(1)),
+            Self::Random { amount, seed } => Box::new(covers.sample(amount, seed)),
+        }
+    }
+}
+
+/// Writes covers of one board.
+struct Writer<'a> {
+    case: u64,
+    count: &'a Count,
+    /// `None` for the terminal.
+    json: Option<TilesJson>,
+    has_colour: bool,
+}
+
+impl Writer<'_> {
+    fn write(&mut self, cover: &Cover, text: &mut String) {
+        let (case, index) = (self.case, cover.index());
+        if let Some(json) = &mut self.json {
+            _ = write!(text, r#"{{"case":{case},"index":"{index}","tiles":"#);
+            json.write(cover, text);
+            text.push_str("}\n");
+        } else {
+            let picture = render::text(cover.board(), cover, self.has_colour);
+            _ = write!(text, "case {case}, cover {index} of {}\n{picture}", self.count);
+        }
+    }
 }
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let counter = self.boards.counter(console)?.verify(self.verify);
-        let (seed, mut sheet) = (self.random.map_or(0, |_| options::seed(self.seed, console)), Sheet::new(&counter));
-        let (mut case, mut shown, mut coverless) = (0, 0, 0);
-        let reading = self.boards.reading(&counter, console);
-        self.boards.input.read(reading, &|| (), &mut |read| {
+        let counter = self.gallery.counter(console)?;
+        let reading = self.gallery.boards.reading(&counter, console);
+        if self.gallery.explain {
+            return self.gallery.explain(Asked::Covers, None, reading);
+        }
+        let pick = match (&self.index, self.random) {
+            (Some(index), _) => Pick::At(index),
+            (None, Some(amount)) => Pick::Random { amount, seed: options::seed(self.seed, console) },
+            (None, None) => Pick::First(self.limit.unwrap_or(if self.all { usize::MAX } else { 1 })),
+        };
+        let are_few = matches!(pick, Pick::First(..=FEW_COVERS) | Pick::Random { amount: ..=FEW_COVERS, .. });
+        let totals = match are_few && self.case.is_none() && self.gallery.output.is_none() {
+            true => self.show_side_by_side(pick, reading)?,
+            false => self.show_in_turn(pick, reading)?,
+        };
+        if totals.boards > 0 && totals.coverless == totals.boards {
+            console.set_status(Status::Different);
+        }
+        Ok(())
+    }
+
+    fn writer<'a>(&self, case: u64, covers: &'a Covers, has_colour: bool) -> Writer<'a> {
+        Writer { case, count: covers.count(), json: self.gallery.json.then(TilesJson::default), has_colour }
+    }
+
+    fn show_side_by_side(&self, pick: Pick, reading: Reading) -> Outcome<Totals> {
+        let has_colour = reading.console.has_colour();
+        let answer = |counter: &Counter, board: &Board, case, page: &mut Page| {
+            let covers = counter.covers(board)?;
+            if covers.count().is_zero() {
+                page.is_coverless = true;
+                page.note = Some(format!("case {case} has no cover"));
+                return Ok(());
+            }
+            let mut writer = self.writer(case, &covers, has_colour);
+            pick.of(&covers).try_for_each(|cover| cover.map(|cover| writer.write(&cover, &mut page.text)))
+        };
+        self.gallery.publish(reading, answer, |_, error, _| advised(error.clone()))
+    }
+
+    fn show_in_turn(&self, pick: Pick, reading: Reading) -> Outcome<Totals> {
+        let Reading { console, counter, .. } = reading;
+        let (mut case, mut totals, mut sheet) = (0, Totals::default(), Sheet::new(counter));
+        self.gallery.boards.input.read(reading, &|| (), &mut |read| {
             case += 1;
             if self.case.is_none_or(|wanted| wanted == case) {
-                shown += 1;
-                match read
-                    .map_err(Failure::from)
-                    .and_then(|it| self.show(case, it.board(), seed, &it.counter(&counter), console, &mut sheet))
-                {
-                    Ok(has_cover) => coverless += usize::from(!has_cover),
+                totals.boards += 1;
+                match read.map_err(Failure::from).and_then(|given| self.show(case, &given, pick, reading, &mut sheet)) {
+                    Ok(has_cover) => totals.coverless += u64::from(!has_cover),
                     Err(failure) => console.fail(failure.about(format_args!("case {case}"))),
                 }
             }
@@ -63,76 +151,39 @@ impl Args {
         });
         if let Some(wanted) = self.case.filter(|&wanted| wanted > case) {
             return Err(Failure::usage(format!("there is no case {wanted}: the input has {case}")));
-        } else if shown > 0 && coverless == shown {
-            console.set_status(Status::Different);
         }
-        sheet.write(&self.output)
+        sheet.write(self.gallery.output.as_deref()).map(|()| totals)
     }
 
     /// Tells whether the board has a cover.
-    fn show(
-        &self,
-        case: u64,
-        board: &Board,
-        seed: u64,
-        counter: &Counter,
-        console: &Console,
-        sheet: &mut Sheet,
-    ) -> Outcome<bool> {
-        let advice = "; `show` counts all covers first, and `solve` finds one without that";
-        let covers = counter.covers(board).map_err(|error| Failure::advised(error, advice))?;
+    fn show(&self, case: u64, given: &Given, pick: Pick, reading: Reading, sheet: &mut Sheet) -> Outcome<bool> {
+        let Reading { console, counter, .. } = reading;
+        let counter = counter.for_subject(given.subject())?;
+        let covers = counter.covers(given.board()).map_err(advised)?;
         if covers.count().is_zero() {
             console.note(format_args!("case {case} has no cover"));
             return Ok(false);
+        } else if let Pick::At(index) = pick
+            && index >= covers.count()
+        {
+            return Err(Failure::usage(format!(
+                "there is no cover {index}: there are {}, indexed from 0",
+                covers.count()
+            )));
         }
-        let listed = self.limit.unwrap_or(if self.all { usize::MAX } else { 1 });
-        let amount = self.random.unwrap_or(covers.count().to_u64().map_or(listed, |count| listed.min(count as usize)));
-        let chosen: Box<dyn Iterator<Item = crate::Result<Cover>>> = match (&self.index, self.random) {
-            (Some(index), _) => {
-                let past_the_end = || {
-                    Failure::usage(format!("there is no cover {index}: there are {}, indexed from 0", covers.count()))
-                };
-                Box::new(std::iter::once(Ok(covers.get(index)?.ok_or_else(past_the_end)?)))
-            }
-            (None, Some(_)) => Box::new(covers.sample(amount, seed)),
-            (None, None) => Box::new(covers.iter().take(amount)),
-        };
-        if self.output.output.is_some() {
-            sheet.add(board, amount, chosen.map(|cover| cover.map(Exhibit::Cover)))?;
-        } else {
-            let mut printer = Printer::new(console);
-            let printed = self.print(case, board, &covers, chosen, console.has_colour(), &mut printer);
-            printer.flush().and(printed)?;
+        if self.gallery.output.is_some() {
+            sheet.add(given.board(), pick.amount(&covers), pick.of(&covers).map(|cover| cover.map(Exhibit::Cover)))?;
+            return Ok(true);
         }
-        Ok(true)
+        let (mut printer, mut writer) = (Printer::new(console), self.writer(case, &covers, console.has_colour()));
+        let printed = pick.of(&covers).try_for_each(|cover| {
+            writer.write(&cover?, &mut printer.text);
+            printer.spill()
+        });
+        printer.flush().and(printed).map(|()| true)
     }
+}
 
-    fn print(
-        &self,
-        case: u64,
-        board: &Board,
-        covers: &Covers,
-        chosen: impl Iterator<Item = crate::Result<Cover>>,
-        colour: bool,
-        printer: &mut Printer,
-    ) -> Outcome {
-        let (count, mut tiles) = (covers.count().to_string(), None);
-        for cover in chosen {
-            let (cover, text) = (cover?, &mut printer.text);
-            if self.output.json {
-                _ = write!(text, r#"{{"case":{case},"index":"{}","tiles":"#, cover.index());
-                tiles.get_or_insert_with(|| TilesJson::new(board, &cover, covers.pieces().len())).write(&cover, text);
-                text.push_str("}\n");
-            } else {
-                _ = write!(
-                    text,
-                    "case {case}, cover {} of {count}\n{}",
-                    cover.index(),
-                    render::text(board, &cover, colour)
-                );
-            }
-            printer.spill()?;
-        }
-        Ok(())
-    }
+fn advised(error: Error) -> Failure {
+    Failure::advised(error, "; `show` counts all covers first, and `solve` finds one without that")
 }

@@ -1,11 +1,12 @@
 //! `boardcover solve`
 
 use crate::cli::console::Console;
+use crate::cli::explain::Asked;
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::gallery::{Exhibit, Gallery, OutputOptions};
-use crate::cli::options::BoardOptions;
+use crate::cli::gallery::{GalleryOptions, Page};
+use crate::cli::sheet::Exhibit;
 use crate::cli::values;
-use crate::{Answer, Board, ExactCover, Proof, Selection, Solution, SolveOptions, Uniqueness};
+use crate::{Answer, Board, Counter, Error, ExactCover, Proof, Selection, Solution, Uniqueness};
 use serde_json::json;
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,121 +28,85 @@ pub struct Args {
     /// Give a board up as unknown after this long
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     time_limit: Option<Duration>,
-    /// Confirm by another route that a board has no cover; a cover is always checked
-    #[arg(long)]
-    verify: bool,
     #[command(flatten)]
-    output: OutputOptions,
-    #[command(flatten)]
-    boards: BoardOptions,
+    gallery: GalleryOptions,
 }
 
 impl Args {
     pub fn run(self, console: &Arc<Console>) -> Outcome {
-        let counter = self.boards.counter(console)?.distinct(self.distinct).verify(self.verify);
-        let options = SolveOptions { unique: self.unique, seed: self.seed, time_limit: self.time_limit };
-        let reading = self.boards.reading(&counter, console);
-        let mut gallery = Gallery::new(&self.output, &counter, console);
-        if let Some(problems) = self.boards.input.exact_covers(reading)? {
-            if self.output.output.is_some() || self.verify {
-                return Err(Failure::usage(
-                    "a DLX file has no picture, and `count --verify` confirms that it has no solution",
-                ));
-            }
-            for (problem, case) in problems.iter().zip(1..) {
-                self.write_selection(case, problem, &counter.select(problem, options)?, &mut gallery, console);
-                gallery.printer.flush()?;
-            }
-            return Ok(());
+        let counter = self.gallery.counter(console)?.unique(self.unique).distinct(self.distinct);
+        let counter = counter.seed(self.seed).time_limit(self.time_limit);
+        let reading = self.gallery.boards.reading(&counter, console);
+        let problems = self.gallery.boards.input.exact_covers(reading)?;
+        if self.gallery.explain {
+            return self.gallery.explain(Asked::Solve, problems, reading);
+        } else if let Some(problems) = problems {
+            return self.select_each(&problems, &counter, console);
         }
-        counter.solve_batch(
-            options,
-            |feed| self.boards.input.feed(reading, feed),
-            |answers| {
-                for answer in answers {
-                    if let Err(failure) = write(answer, &mut gallery, console) {
-                        console.fail(failure.about(format_args!("case {}", answer.case)));
-                    }
-                }
-                gallery.printer.deliver()
-            },
-        );
-        gallery.finish()
+        if self.gallery.publish(reading, answer, refuse)?.coverless > 0 {
+            console.set_status(Status::Different);
+        }
+        Ok(())
     }
 
-    fn write_selection(
+    fn select_each(&self, problems: &[ExactCover], counter: &Counter, console: &Console) -> Outcome {
+        if self.gallery.output.is_some() {
+            return Err(Failure::usage("a DLX file has no picture"));
+        }
+        for (problem, case) in problems.iter().zip(1..) {
+            let mut page = self.gallery.blank_page(console);
+            match counter.select(problem)? {
+                Selection::Covered { options, second } => {
+                    self.say_options(case, problem, &options, second.as_deref(), &mut page)
+                }
+                Selection::Impossible => {
+                    say_impossible(case, &Proof::Search, &mut page);
+                    console.set_status(Status::Different);
+                }
+                Selection::Unknown => {
+                    say_unknown(case, &Error::Deadline, &mut page);
+                    console.set_status(Status::PastLimit);
+                }
+            }
+            console.print(page.text)?;
+        }
+        Ok(())
+    }
+
+    fn say_options(
         &self,
         case: u64,
         problem: &ExactCover,
-        selection: &Selection,
-        gallery: &mut Gallery,
-        console: &Console,
+        options: &[usize],
+        second: Option<&[usize]>,
+        page: &mut Page,
     ) {
         let lists =
             |options: &[usize]| Vec::from_iter(options.iter().map(|&option| Vec::from_iter(problem.option(option))));
         let lines =
             |options: &[usize]| String::from_iter(lists(options).iter().map(|items| format!("\n{}", items.join(" "))));
-        let (text, object) = match selection {
-            Selection::Covered { options, second } => {
-                let mut object = json!({ "case": case, "status": "covered", "options": lists(options) });
-                let mut text = format!(
-                    "case {case}, {}{}",
-                    if self.unique && second.is_none() { "the only cover" } else { "a cover" },
-                    lines(options)
-                );
-                if self.unique {
-                    object["unique"] = second.is_none().into();
-                }
-                if let Some(second) = second {
-                    object["second"] = json!(lists(second));
-                    text += &format!("\ncase {case}, a second cover{}", lines(second));
-                }
-                (text, object)
-            }
-            Selection::Impossible => {
-                console.set_status(Status::Different);
-                let reason = Proof::Search.to_string();
-                (
-                    format!("case {case} has no cover: {reason}"),
-                    json!({ "case": case, "status": "impossible", "reason": reason }),
-                )
-            }
-            Selection::Unknown => {
-                console.set_status(Status::PastLimit);
-                (
-                    format!("case {case}: unknown"),
-                    json!({ "case": case, "status": "unknown", "reason": "the time limit passed" }),
-                )
-            }
-        };
-        gallery.say(format_args!("{text}"), format_args!("{object}\n"));
+        let words = if self.unique && second.is_none() { "the only cover" } else { "a cover" };
+        let mut text = format!("case {case}, {words}{}", lines(options));
+        let mut object = json!({ "case": case, "status": "covered", "options": lists(options) });
+        if self.unique {
+            object["unique"] = second.is_none().into();
+        }
+        if let Some(second) = second {
+            object["second"] = json!(lists(second));
+            text += &format!("\ncase {case}, a second cover{}", lines(second));
+        }
+        page.say(format_args!("{text}"), format_args!("{object}\n"));
     }
 }
 
-fn write(Answer { case, report, .. }: &Answer<(Board, Solution)>, gallery: &mut Gallery, console: &Console) -> Outcome {
-    let unknown = |gallery: &mut Gallery, cause: &str| {
-        gallery.say(
-            format_args!("case {case}: unknown"),
-            format_args!("{{\"case\":{case},\"status\":\"unknown\",\"reason\":{}}}\n", json!(cause)),
-        );
-    };
-    let (board, solution) =
-        report.as_ref().inspect_err(|error| unknown(gallery, &error.to_string())).map_err(Clone::clone)?;
-    let late = || Failure::Plain(Status::PastLimit, "the time limit passed".into());
-    match solution {
-        Solution::Unknown => {
-            unknown(gallery, "the time limit passed");
-            Err(late())
-        }
+fn answer(counter: &Counter, board: &Board, case: u64, page: &mut Page) -> crate::Result<()> {
+    match counter.solve(board)? {
+        Solution::Unknown => return Err(Error::Deadline),
         Solution::Impossible(proof) => {
-            console.set_status(Status::Different);
-            let object =
-                format_args!("{{\"case\":{case},\"status\":\"impossible\",\"reason\":{}}}\n", json!(proof.to_string()));
-            gallery.say(format_args!("case {case} has no cover: {proof}"), object);
+            say_impossible(case, &proof, page);
             if let Proof::Colouring(colouring) = proof {
-                gallery.draw(board, Exhibit::Colouring(colouring.clone()))
-            } else {
-                Ok(())
+                let grid = counter.tile_set().grid();
+                page.draw(Exhibit::Colouring(board.clone().into(), grid, colouring));
             }
         }
         Solution::Covered { cover, search, uniqueness } => {
@@ -151,17 +116,45 @@ fn write(Answer { case, report, .. }: &Answer<(Board, Solution)>, gallery: &mut 
                 Some(Uniqueness::Second(_)) => ("a cover", r#""unique":false,"#),
                 Some(Uniqueness::Unknown) => ("a cover, which may not be the only one", r#""unique":null,"#),
             };
-            gallery.say(
+            page.say(
                 format_args!("case {case}, {words}"),
                 format_args!(r#"{{"case":{case},"status":"covered","method":"{search}",{unique}"tiles":"#),
             );
-            let mut drawn = gallery.draw(board, Exhibit::Cover(cover.clone()));
-            if let Some(Uniqueness::Second(second)) = uniqueness {
-                gallery.say(format_args!("case {case}, a second cover"), format_args!(r#","second":"#));
-                drawn = drawn.and(gallery.draw(board, Exhibit::Cover(second.clone())));
+            page.draw(Exhibit::Cover(cover));
+            match uniqueness {
+                Some(Uniqueness::Second(second)) => {
+                    page.say(format_args!("case {case}, a second cover"), format_args!(r#","second":"#));
+                    page.draw(Exhibit::Cover(second));
+                }
+                Some(Uniqueness::Unknown) => page.error = Some(Error::Deadline),
+                _ => {}
             }
-            gallery.end_object();
-            if let Some(Uniqueness::Unknown) = uniqueness { Err(late()) } else { drawn }
+            page.end_object();
         }
     }
+    Ok(())
+}
+
+fn refuse(answer: &Answer<Page>, error: &Error, page: &mut Page) -> Failure {
+    say_unknown(answer.case, error, page);
+    error.clone().into()
+}
+
+fn say_impossible(case: u64, proof: &Proof, page: &mut Page) {
+    let reason = json!(proof.to_string());
+    page.say(
+        format_args!("case {case} has no cover: {proof}"),
+        format_args!(r#"{{"case":{case},"status":"impossible","reason":{reason}"#),
+    );
+    page.end_object();
+    page.is_coverless = true;
+}
+
+fn say_unknown(case: u64, cause: &Error, page: &mut Page) {
+    let reason = json!(cause.to_string());
+    page.say(
+        format_args!("case {case}: unknown"),
+        format_args!(r#"{{"case":{case},"status":"unknown","reason":{reason}"#),
+    );
+    page.end_object();
 }

@@ -137,7 +137,11 @@ impl Stress<'_> {
     fn attempt(&self, cases: &[Case]) -> Outcome<Option<Fault>> {
         let answer = |case: &Case| match self.args.input.problem {
             Judge::Boardcover => self.counter.count(&case.board).map(|count| count.to_string()),
-            Judge::Boardcover2 => self.counter.pack_case(case, false).map(|packing| packing.tiles.to_string()),
+            Judge::Boardcover2 => self
+                .counter
+                .for_subject(case)
+                .and_then(|it| it.pack(&case.board))
+                .map(|packing| packing.tiles.to_string()),
         };
         let (expected, command) = (cases.iter().map(answer).collect::<Result<Vec<_>, _>>()?, &self.args.command);
         let trial = child::run(command, judge::input_with_tiles(cases), self.args.timeout, self.console);
@@ -209,7 +213,9 @@ impl Stress<'_> {
         let index = expected.iter().position(|count| received.next() != Some(count)).unwrap_or(0);
         let (kind, cover) = match self.args.input.problem {
             Judge::Boardcover => ("a cover", self.exact.covers(&cases[index].board)?.iter().next().transpose()?),
-            Judge::Boardcover2 => ("a best packing", self.exact.pack_case(&cases[index], false)?.cover),
+            Judge::Boardcover2 => {
+                ("a best packing", self.exact.for_subject(&cases[index])?.pack(&cases[index].board)?.cover)
+            }
         };
         if let Some(cover) = cover {
             console.tell(format_args!(

@@ -1,11 +1,12 @@
 //! `boardcover table`
 
-use crate::Subject;
 use crate::cli::console::Console;
+use crate::cli::explain;
 use crate::cli::failure::Outcome;
 use crate::cli::layout::{Form, Layout};
 use crate::cli::lines::Lines;
 use crate::cli::options::CountOptions;
+use crate::{Question, Subject};
 use clap::value_parser;
 use std::sync::Arc;
 
@@ -38,7 +39,9 @@ impl Args {
         counter.budget.check_room(BOARD_BYTES * boards as u64)?;
         let mut sizes = Vec::with_capacity(boards);
         sizes.extend(layout.form.rectangles());
-        if self.options.long.are_given() {
+        if self.options.explain {
+            return explain::one(&counter, Question::Table(&sizes), layout.json, console);
+        } else if self.options.long.are_given() {
             let sides = Vec::from_iter(sizes.into_iter().map(|(height, width)| [height, width]));
             return self.options.long.run(
                 &counter,

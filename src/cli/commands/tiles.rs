@@ -1,8 +1,8 @@
 //! `boardcover tiles`
 
 use crate::cli::console::Console;
+use crate::cli::cover_json::cells_json;
 use crate::cli::failure::Outcome;
-use crate::cli::gallery::cells_json;
 use crate::cli::lines::plural;
 use crate::cli::options::{TileOptions, read_tiles};
 use crate::{Copies, Grid, Tile, TileSet, render};

@@ -1,6 +1,6 @@
 //! Rows of key words and count limbs, in blocks that are reused rather than freed.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::work::{Budget, Lease};
 use std::sync::Mutex;
 
@@ -46,7 +46,7 @@ pub(super) use specialised;
 #[inline(always)]
 pub fn next_index(len: usize) -> Result<u32> {
     let index = u32::try_from(len).ok().filter(|&index| index < u32::MAX);
-    index.ok_or_else(|| Error::Limit("one shard of the table has 2^32 entries or more".into()))
+    index.ok_or(Error::Limit(Excess::Table("one shard of the table has 2^32 entries or more")))
 }
 
 /// The blocks of one run. Touching a fresh page costs more than filling it, so they are kept.

@@ -5,7 +5,7 @@ use super::addressing::{row_number, subsets};
 use super::plane::Plane;
 use super::table::Table;
 use super::word::{Word, with_word};
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::number::{Counts, limbs};
 use crate::plan::Blocks;
 use crate::work::Work;
@@ -118,7 +118,7 @@ fn dot(
     let (addressing, low_bits) = (&forward.addressing, forward.addressing.low_bits);
     let low_mask = (1u64 << low_bits) - 1;
     if addressing.high_bits > 31 {
-        return Err(Error::Limit("a packed table has 2^32 rows or more".into()));
+        return Err(Error::Limit(Excess::Table("a packed table has 2^32 rows or more")));
     }
     // For each class, the lanes that take part: what each takes off the partner's row and low bits.
     let lanes_of = |class: &Vec<u16>| -> Vec<_> {

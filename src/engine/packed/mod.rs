@@ -13,7 +13,7 @@ mod word;
 pub use table::Table;
 
 use super::Tuning;
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::number::residue::{Crt, primes_below};
 use crate::number::{Counts, Modulus};
 use crate::plan::Blocks;
@@ -57,7 +57,7 @@ pub fn primes_past(bound: &UBig, bits: u32) -> Result<Vec<u64>> {
     while product <= *bound {
         let prime = candidates
             .next()
-            .ok_or_else(|| Error::Limit(format!("the count is too long for primes of {bits} bits")))?;
+            .ok_or_else(|| Error::Limit(Excess::Digits(format!("the count is too long for primes of {bits} bits"))))?;
         primes.push(prime);
         product *= prime;
     }

@@ -3,7 +3,7 @@
 use super::first_capacity;
 use super::moves::{Moves, Taken, words};
 use crate::engine::Tuning;
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::problem::Lists;
 use crate::sweep::States;
 use crate::work::{Lease, Work};
@@ -129,7 +129,7 @@ impl Builder<'_> {
                 }
                 let (nodes, edges) = (self.areas.len() as u64, self.edges.len() as u64);
                 if nodes >> (32 - PIECE_BITS) != 0 || edges >> 32 != 0 {
-                    return Err(Error::Limit("the graph of a puzzle has more than 2^27 frontiers".into()));
+                    return Err(Error::Limit(Excess::Table("the graph of a puzzle has more than 2^27 frontiers")));
                 }
                 self.lease.grow_to(nodes * NODE_BYTES + edges * EDGE_BYTES)?;
                 tables.grow_to((nodes - done) * States::<Waiting>::bytes_each(2))?;

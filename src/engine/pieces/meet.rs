@@ -3,7 +3,7 @@
 use super::graph::{Graph, Link};
 use super::{MAX_PIECES, first_capacity};
 use crate::engine::hashed::next_index;
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::problem::Lists;
 use crate::work::{Lease, Work};
 use std::ops::Range;
@@ -137,7 +137,7 @@ impl Tally {
             visit(ways << MAX_PIECES | u64::from(set));
         }
         if union >> (64 - MAX_PIECES) != 0 {
-            return Err(Error::Limit("half of a puzzle has 2^40 covers or more".into()));
+            return Err(Error::Limit(Excess::Table("half of a puzzle has 2^40 covers or more")));
         }
         Ok(())
     }

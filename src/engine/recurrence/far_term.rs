@@ -5,7 +5,7 @@
 //! Nothing is ever divided, so any modulus will do.
 
 use super::Recurrence;
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::number::Modulus;
 use crate::work::Work;
 use dashu_int::{IBig, UBig, ops::BitTest, ops::RemEuclid, ops::UnsignedAbs};
@@ -21,9 +21,9 @@ pub fn check_length(bits: f64, copies: usize, work: &Work) -> Result<()> {
     if digits <= MAX_DIGITS && work.budget.allows((bits / 8.0 * copies as f64) as u64) {
         return Ok(());
     }
-    Err(Error::Limit(format!(
+    Err(Error::Limit(Excess::Digits(format!(
         "the exact count would have about {digits:.1e} digits, which is too long to hold; count it modulo some number"
-    )))
+    ))))
 }
 
 impl Recurrence {

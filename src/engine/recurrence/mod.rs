@@ -7,4 +7,4 @@ mod proof;
 
 pub use far_term::check_length;
 pub use formula::Recurrence;
-pub use proof::{Lengths, MAX_STATES, too_many_states};
+pub use proof::{Lengths, MAX_STATES};

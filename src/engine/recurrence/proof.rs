@@ -8,7 +8,7 @@
 use super::berlekamp::{PRIME_LIMIT, shortest_recurrence};
 use super::formula::{Recurrence, left_over};
 use crate::engine::Strip;
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::number::Modulus;
 use crate::number::residue::{Crt, primes_below};
 use crate::work::Work;
@@ -36,7 +36,7 @@ impl Lengths {
     fn rows(self, n: usize) -> Result<u64> {
         let rows = self.step.saturating_mul(n as u64).saturating_add(self.offset);
         if rows >= 1 << 32 {
-            return Err(Error::Limit("the proof would need a strip of more than 2^32 rows".into()));
+            return Err(Error::Limit(Excess::Rows("the proof would need a strip of more than 2^32 rows".into())));
         }
         Ok(rows)
     }
@@ -121,10 +121,6 @@ impl Strip<'_> {
             }
         }
     }
-}
-
-pub fn too_many_states() -> Error {
-    Error::Limit(format!("a recurrence may rest on {MAX_STATES} states, and this strip has more"))
 }
 
 fn modular_recurrence(terms: &[UBig], prime: u64) -> Vec<u64> {

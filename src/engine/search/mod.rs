@@ -7,7 +7,7 @@ mod repair;
 #[cfg(test)]
 mod tests;
 
-pub use beam::{Allowance, Found, Goal, Track};
+pub use beam::{Allowance, Beam, Found, Goal, Track};
 pub use complete::CompleteSearch;
 pub use matching::Matching;
 pub use repair::Repair;

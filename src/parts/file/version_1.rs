@@ -4,7 +4,7 @@ use crate::number::Recipe;
 use crate::parts::digest::digest_of_json;
 use crate::parts::error::PartError;
 use crate::parts::part::{Job, Outcome, Part, Run, StoredLayout};
-use crate::strategy::Method;
+use crate::route::Method;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;

@@ -2,8 +2,10 @@
 
 use super::{Leaves, forks::Tree};
 use crate::costs;
+use crate::error::Result;
 use crate::plan::estimate::{Frontier, states, weight};
 use crate::problem::NONE;
+use crate::work::Work;
 use smallvec::SmallVec;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -30,7 +32,7 @@ struct Builder<'a> {
 }
 
 /// `None` if the tables grow too large, or if it takes more than about `effort` nanoseconds.
-pub fn build(leaves: &Leaves, seed: u64, effort: f64) -> Option<Tree> {
+pub fn build(leaves: &Leaves, seed: u64, effort: f64, work: &Work) -> Result<Option<Tree>> {
     let cells = leaves.covering.len();
     let mut builder = Builder {
         leaves,
@@ -45,9 +47,10 @@ pub fn build(leaves: &Leaves, seed: u64, effort: f64) -> Option<Tree> {
     // Odd seeds break ties from the other end.
     let tie = |cell: u32| if seed.is_multiple_of(2) { cell } else { !cell };
     if leaves.cells.iter().map(|cells| cells.len().pow(2)).sum::<usize>() as f64 * costs::GREEDY_CELL > effort {
-        return None;
+        return Ok(None);
     }
-    let mut scores: Vec<_> = (0..cells as u32).map(|cell| builder.score(cell)).collect();
+    let first_score = |cell| work.advance(0.0).map(|()| builder.score(cell));
+    let mut scores = (0..cells as u32).map(first_score).collect::<Result<Vec<_>>>()?;
     let mut queue: BinaryHeap<_> =
         scores.iter().zip(0..).filter_map(|(&score, cell)| Some(Reverse((score?, tie(cell))))).collect();
     while let Some(Reverse((score, tied))) = queue.pop() {
@@ -56,16 +59,18 @@ pub fn build(leaves: &Leaves, seed: u64, effort: f64) -> Option<Tree> {
             continue;
         }
         if builder.cells_read as f64 * costs::GREEDY_CELL > effort {
-            return None;
+            return Ok(None);
         }
-        for neighbour in builder.close(cell)? {
+        let Some(neighbours) = builder.close(cell) else { return Ok(None) };
+        for neighbour in neighbours {
+            work.advance(0.0)?;
             let score = builder.score(neighbour);
             if std::mem::replace(&mut scores[neighbour as usize], score) != score {
                 queue.extend(score.map(|score| Reverse((score, tie(neighbour)))));
             }
         }
     }
-    Some(builder.tree)
+    Ok(Some(builder.tree))
 }
 
 impl Builder<'_> {

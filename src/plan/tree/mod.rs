@@ -92,9 +92,16 @@ pub struct TreeSearch<'a> {
 
 impl<'a> TreeSearch<'a> {
     /// Starts from a greedy tree, if about `effort` nanoseconds give one. The count has about `limbs` limbs.
-    pub fn new(problem: &'a Problem, has_rooms: bool, seed: u64, limbs: f64, effort: f64) -> Option<Self> {
+    pub fn new(
+        problem: &'a Problem,
+        has_rooms: bool,
+        seed: u64,
+        limbs: f64,
+        effort: f64,
+        work: &Work,
+    ) -> Result<Option<Self>> {
         let leaves = Leaves::new(problem, if has_rooms { rooms::find(problem) } else { Vec::new() });
-        let mut tree = greedy::build(&leaves, seed, effort)?;
+        let Some(mut tree) = greedy::build(&leaves, seed, effort, work)? else { return Ok(None) };
         let mut plan = tree.plan(&leaves);
         let is_balanced = is_long(limbs, &plan);
         if is_balanced {
@@ -102,7 +109,7 @@ impl<'a> TreeSearch<'a> {
             tree.balance(&leaves, limbs as usize / PIECE_LIMBS);
             plan = tree.plan(&leaves);
         }
-        Some(Self { leaves, tree, plan, seed, round: 0, is_balanced })
+        Ok(Some(Self { leaves, tree, plan, seed, round: 0, is_balanced }))
     }
 
     /// Whether its joins are arranged for a long count, which the estimate gives no credit for.
@@ -145,7 +152,11 @@ impl<'a> TreeSearch<'a> {
 #[cfg(test)]
 pub fn random_plan(problem: &Problem, seed: u64) -> Plan {
     let leaves = Leaves::new(problem, Vec::new());
-    let tree = greedy::build(&leaves, seed, f64::INFINITY).expect("test boards are small");
+    let (budget, pool) = Default::default();
+    let tree = greedy::build(&leaves, seed, f64::INFINITY, &Work::new(&budget, &pool, None, 1))
+        .ok()
+        .flatten()
+        .expect("test boards are small");
     let mut tree = Annealer::new(&leaves, tree, seed).shuffled();
     tree.balance(&leaves, seed as usize % 4);
     tree.plan(&leaves)

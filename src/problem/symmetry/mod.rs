@@ -78,14 +78,6 @@ impl Puzzle<'_> {
         Ok(found)
     }
 
-    /// Whether it has a symmetry other than the identity. For small boards that are not wrapped.
-    pub fn is_symmetric(&self) -> bool {
-        let Some(first) = self.board.points().next() else { return false };
-        let mut trial = Trial::new(self);
-        let motions = Motion::all(self.grid()).into_iter().skip(1);
-        motions.flat_map(|motion| self.candidates(motion, first)).any(|symmetry| trial.passes(symmetry))
-    }
-
     /// Each way to shift the board after `motion` that might bring it onto itself.
     fn candidates(&self, motion: Motion, first: Point) -> impl Iterator<Item = Symmetry> {
         let is_wrapped = self.wrap != Wrap::None;

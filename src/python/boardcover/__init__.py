@@ -104,7 +104,7 @@ def merge(parts: Iterable[str]) -> list[Any]:
 
 
 def explain(board: BoardLike | ExactCover, *, by: str | None = None, **options: Unpack[Options]) -> Explanation:
-    """The strategy that `count` would run."""
+    """The route that `count` would take, within about a second."""
     return Explanation(*_native.explain(board, {"by": by, **options}))
 
 

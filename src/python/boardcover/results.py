@@ -35,14 +35,14 @@ def _shown_fields(result: Recurrence | Packing) -> str:
 
 
 class Explanation(NamedTuple):
-    """How a board would be counted. Time and memory are rough estimates."""
+    """How a board would be counted. Time and memory are rough, and a figure that cannot be told is None."""
 
     method: str
     strategy: str
     frontier: int
-    seconds: float
-    bytes: int
-    parts: int
+    seconds: float | None
+    bytes: int | None
+    parts: int | None
 
 
 class Recurrence(NamedTuple):

@@ -1,7 +1,7 @@
 //! The patterns of active bits that a pass has met, and the moves between them.
 
 use crate::engine::hashed::rows::next_index;
-use crate::error::{Error, Result};
+use crate::error::{Error, Excess, Result};
 use crate::number::words::hash;
 use crate::work::Lease;
 use hashbrown::HashTable;
@@ -61,7 +61,7 @@ impl<'a> Graph<'a> {
     #[cold]
     fn add(&mut self, key: u64, step: usize) -> Result<Pattern> {
         let node = u32::try_from(self.keys.len() << STEP_BITS | step)
-            .map_err(|_| Error::Limit("one shard of the table has more than 2^26 patterns".into()))?;
+            .map_err(|_| Error::Limit(Excess::Table("one shard of the table has more than 2^26 patterns")))?;
         if self.keys.len().is_multiple_of(64) {
             self.lease.grow_by(64 * NODE_BYTES as u64)?;
         }

@@ -12,6 +12,8 @@
 
 mod backtrack;
 pub(crate) mod check;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use backtrack::counts;
 

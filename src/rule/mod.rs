@@ -11,6 +11,8 @@ mod puzzle;
 mod set;
 mod tally;
 mod tatami;
+#[cfg(test)]
+mod tests;
 mod waste;
 mod wrapping;
 

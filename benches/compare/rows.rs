@@ -44,6 +44,15 @@ fn lists(covers: usize, cells: usize) -> Check {
     Check::Holds(Box::new(move |output| output.lines().count() == covers && output.lines().step_by(1000).all(is_cover)))
 }
 
+/// Another question about the boards of the row "100,000 ragged blobs".
+fn judge_batch(args: &str, check: fn(&str) -> bool) -> Row {
+    row(&format!("100,000 ragged blobs, {args}"), args, None, Check::Holds(Box::new(check))).reading(inputs::blobs)
+}
+
+fn has_a_line_for_each(output: &str) -> bool {
+    output.lines().count() == 100_000 && !output.contains('?') && !output.contains("unknown")
+}
+
 pub fn all() -> Vec<Row> {
     let (backtrack, tensors) = (Some("backtrack"), Some("tensor_network"));
     vec![
@@ -51,6 +60,12 @@ pub fn all() -> Vec<Row> {
         row("100,000 ragged blobs", "", backtrack, Check::Baseline).reading(inputs::blobs),
         row("100,000 ragged blobs, verified", "--verify", backtrack, Check::Baseline).reading(inputs::blobs),
         row("100,000 compact boards", "", backtrack, Check::Baseline).reading(inputs::compact),
+        judge_batch("solve --json", has_a_line_for_each),
+        judge_batch("show --json", |output| {
+            output.lines().all(|line| line.contains(r#""index":"0""#)) && !output.is_empty()
+        }),
+        judge_batch("pack", has_a_line_for_each),
+        row("100,000 ragged blobs, --distinct", "--distinct", None, Check::Verify).reading(inputs::blobs),
         row("open 21×21", "--rect 21x21", FLAT_TABLE, Check::Baseline),
         sample("holed-21", "", FLAT_TABLE),
         sample("holed-21", "--engine hashed", FLAT_TABLE),

@@ -15,8 +15,8 @@ use std::time::{Duration, Instant};
 const CHOOSING: Duration = Duration::from_millis(650);
 const WHOLE: Duration = Duration::from_millis(750);
 const TRIAL: Duration = Duration::from_millis(300);
-/// The share of its work that a trial must have done, for the rest to be told from that.
-const TELLING_SHARE: f64 = 0.05;
+/// A cover is checked whatever the clock says, so a board of more cells gets no trial of a search.
+const MOST_TRIED_AREA: usize = 2_000_000;
 
 /// What [`Counter::explain`] takes. A board or a [`Subject`] stands for its count.
 #[derive(Clone, Copy, Debug)]
@@ -141,7 +141,8 @@ impl Explainer {
             explanation.bytes = Some(bytes.max(self.counter.peak_memory()));
         } else if !choice.route.is_refused() {
             let (counter, start) = (self.trial_counter(), Instant::now());
-            let work = counter.work();
+            let mut work = counter.work();
+            work.halfway = work.deadline.map(|end| start + end.saturating_duration_since(start) / 2);
             match choice.route.run(options.modulus, &work) {
                 Ok(taken) => {
                     running = Some(start.elapsed().as_secs_f64());
@@ -149,8 +150,8 @@ impl Explainer {
                     explanation.bytes = Some(counter.peak_memory());
                 }
                 Err(Error::Deadline) => {
-                    let share = forecast.share_of(work.done()).filter(|&share| share >= TELLING_SHARE);
-                    running = share.map(|share| start.elapsed().as_secs_f64() / share);
+                    let multiple = forecast.multiple_of_trial(*work.progress());
+                    running = multiple.map(|multiple| start.elapsed().as_secs_f64() * multiple);
                 }
                 Err(error) if error.is_shortage() => explanation.strategy += &format!("it will be refused: {error}\n"),
                 Err(error) => return Err(error),
@@ -158,6 +159,10 @@ impl Explainer {
         }
         explanation.seconds = running.map(|seconds| choosing + seconds);
         drop(choice);
+        // Choosing again takes about as long, and some of its stages do not look at the clock.
+        if self.start.elapsed().as_secs_f64() + choosing > WHOLE.as_secs_f64() {
+            return Ok(explanation);
+        }
         match self.add_parts(subject, &mut explanation) {
             Err(Error::Cancelled) => Err(Error::Cancelled),
             _ => Ok(explanation),
@@ -179,6 +184,11 @@ impl Explainer {
     /// For a question whose time follows from nothing but asking it.
     fn by_trial(&self, question: Question) -> Result<Explanation> {
         let mut explanation = Explanation::of(self.outline(question)?);
+        if let Question::Solve(subject) | Question::Pack(subject) = question
+            && subject.board().is_ok_and(|board| board.area() > MOST_TRIED_AREA)
+        {
+            return Ok(explanation);
+        }
         let (counter, start) = (self.trial_counter(), Instant::now());
         match ask(&counter, question) {
             Ok(method) => {

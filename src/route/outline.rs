@@ -1,6 +1,14 @@
 //! What a route says of itself before it runs.
 
 use super::Method;
+use crate::work::Progress;
+
+/// A trial is steady if its second half does this much of what the first did, in at most so many times the memory.
+const STEADY_PACE: f64 = 0.6;
+const STEADY_GROWTH: f64 = 1.3;
+/// The share of all work that a trial must have done to tell the rest: if it is steady, and if not.
+const STEADY_SHARE: f64 = 0.01;
+const SLOWING_SHARE: f64 = 0.5;
 
 pub struct Outline {
     /// The method that is likeliest to take the most time.
@@ -29,9 +37,14 @@ pub enum Forecast {
 }
 
 impl Forecast {
-    /// The share of the work that so many units of progress are.
-    pub fn share_of(self, done: f64) -> Option<f64> {
-        if let Self::ByProgress { units } = self { Some((done / units).min(1.0)) } else { None }
+    /// How many times as long as a trial the whole run takes, if the trial's `progress` tells that.
+    pub fn multiple_of_trial(self, progress: Progress) -> Option<f64> {
+        let Self::ByProgress { units } = self else { return None };
+        let (late, share) = (progress.done - progress.early, progress.done / units);
+        let has_grown = progress.peak as f64 > STEADY_GROWTH * progress.early_peak as f64;
+        let is_steady = !has_grown && progress.early > 0.0 && late >= STEADY_PACE * progress.early;
+        let is_telling = late > 0.0 && share >= if is_steady { STEADY_SHARE } else { SLOWING_SHARE };
+        is_telling.then(|| 1.0 + (units - progress.done).max(0.0) / late / 2.0)
     }
 }
 
@@ -55,5 +68,19 @@ impl Outline {
     /// One line, and no more is known.
     pub fn of(method: Method, words: &str) -> Self {
         Self { method, tree: format!("{words}\n"), regions: 1, frontier: 0, forecast: Forecast::Unknown }
+    }
+}
+
+#[test]
+fn only_a_steady_trial_or_a_long_one_tells_the_rest() {
+    let multiple = |early, done, peak| {
+        let mut progress = Progress::default();
+        (progress.early, progress.done, progress.early_peak, progress.peak) = (early, done, 10, peak);
+        Forecast::ByProgress { units: 1000.0 }.multiple_of_trial(progress)
+    };
+    assert_eq!(multiple(50.0, 100.0, 11), Some(10.0));
+    assert_eq!(multiple(500.0, 600.0, 20), Some(3.0));
+    for (early, done, peak) in [(50.0, 100.0, 20), (90.0, 100.0, 10), (1.0, 2.0, 10), (600.0, 600.0, 10)] {
+        assert_eq!(multiple(early, done, peak), None);
     }
 }

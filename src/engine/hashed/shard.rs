@@ -26,6 +26,8 @@ use hashbrown::HashTable;
 
 /// The states whose moves are listed before any is made.
 const BATCH: usize = 128;
+/// A bucket of more words takes long enough to look at the clock first.
+const LONG_BUCKET: usize = 1 << 18;
 
 /// What one thread keeps during a pass.
 pub struct Worker<'a> {
@@ -157,6 +159,9 @@ impl<'a> Sweeper<'a> {
         }
         for step in 0..=pass.steps.len() {
             let mut bucket = std::mem::take(&mut scratch.buckets[step]);
+            if bucket.filled > LONG_BUCKET {
+                self.work.advance(0.0)?;
+            }
             let are_distinct = step == 0 && !pass.steps.is_empty();
             let fits = are_distinct || scratch.merge(&mut bucket, format, self.modulus)?;
             if step == pass.steps.len() {

@@ -94,3 +94,14 @@ fn checked(placements: &[u32], problem: &Problem, source: &ExactCover) -> Result
     }
     Ok(options)
 }
+
+#[test]
+fn options_that_are_no_solution_are_caught() -> Result<()> {
+    let (counter, source) = (Counter::new(), "a b | c\na c\nb c\nb\n".parse::<ExactCover>().unwrap());
+    let (problem, _) = source.problem(&counter.budget.empty_lease(), &counter.work())?;
+    assert_eq!(checked(&[2, 0], &problem, &source), Ok(vec![0, 2]));
+    for placements in [&[0][..], &[0, 1], &[0, 2, 2]] {
+        assert!(matches!(checked(placements, &problem, &source), Err(Error::Mismatch(_))), "{placements:?}");
+    }
+    Ok(())
+}

@@ -146,3 +146,18 @@ fn uniqueness(chooser: Chooser, board: &Board, puzzle: &Puzzle, first: &[Piece])
         None => confirm_unique(chooser, board.into()).map(|()| Uniqueness::Unique),
     }
 }
+
+#[test]
+fn a_false_cover_a_false_proof_and_a_false_only_cover_are_caught() -> Result<()> {
+    let (counter, board) = (Counter::new().verify(true), Board::open(2, 3)?);
+    let (work, puzzle) = (counter.work(), counter.options.rules.puzzle(&board, &counter.budget)?);
+    let chooser = Chooser::new(&counter.options, &work);
+    let half = vec![Piece { cells: vec![(0, 0), (0, 1), (1, 0)], tile: 0, id: 0 }];
+    assert!(matches!(checked(half, &board, &puzzle), Err(Error::Mismatch(_))));
+    for proof in [Proof::Stranded((0, 0)), Proof::Forced, Proof::Search] {
+        assert!(matches!(confirm_none(chooser, (&board).into(), &proof), Err(Error::Mismatch(_))), "{proof}");
+    }
+    assert!(matches!(confirm_unique(chooser, (&board).into()), Err(Error::Mismatch(_))));
+    assert_eq!(confirm_unique(chooser, (&"..\n.#".parse::<Board>().unwrap()).into()), Ok(()));
+    Ok(())
+}

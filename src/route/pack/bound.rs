@@ -61,3 +61,22 @@ fn most_by_pattern(problem: &Problem, pattern: Pattern, period: i32) -> Option<u
     let on_board = tally(&mut (0..problem.item_count()));
     on_board.into_iter().zip(fewest_under_a_tile).filter_map(|(cells, each)| cells.checked_div(each)).min()
 }
+
+#[test]
+fn bounds_have_their_known_values() {
+    use crate::{Board, Counter};
+    let bound = |spec: &str, board: Board| {
+        let counter = Counter::new().tiles(spec.parse().unwrap()).gaps(true);
+        let puzzle = counter.options.rules.puzzle(&board, &counter.budget).unwrap();
+        most_by_colours(&Problem::of(&puzzle, &counter.budget.empty_lease(), &counter.work()).unwrap())
+    };
+    let open = |height, width| Board::open(height, width).unwrap();
+    // Each is the true maximum, and less than the area allows.
+    assert_eq!(bound("O4", open(5, 7)), 6);
+    assert_eq!(bound("I4", open(10, 10)), 24);
+    for corner in [0, 7] {
+        assert_eq!(bound("I3", Board::from_fn(8, 8, |row, column| (row, column) != (0, corner)).unwrap()), 20);
+    }
+    assert_eq!(most_by_copies(&"L3:0-2,O4:3".parse().unwrap()), 5);
+    assert_eq!(most_by_copies(&"L3:0-2,O4".parse().unwrap()), u32::MAX);
+}

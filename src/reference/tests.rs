@@ -76,6 +76,7 @@ fn a_cover_keeps_every_rule() {
     // These can lie either way round, and the limit still counts.
     let rings: [(usize, &[Cell]); 2] = [(0, &[(0, 0), (0, 1)]), (0, &[(1, 0), (1, 1)])];
     assert!(accepts(&counter("domino").wrap(Wrap::Cylinder), "../..", &rings));
+    assert!(accepts(&counter("domino").wrap(Wrap::Cylinder).tatami(true), "../..", &rings));
     assert!(!accepts(&counter("domino:1").wrap(Wrap::Cylinder), "../..", &rings));
 }
 

@@ -32,7 +32,9 @@ impl<'a> Chooser<'a> {
         check_section(section)?;
         let too_long = || Error::Limit(Excess::Rows("a strip may have fewer than 2^64 rows".into()));
         let rows = step.checked_mul(length).ok_or_else(too_long)?;
-        if rows == 0 || !self.shares_sweeps(section) || (step >= LONG_STEP && self.has_far_terms(section, step)) {
+        // Boards that are wider than long are better swept the other way, one by one.
+        let is_wide = section.iter().any(|&side| side > rows);
+        if is_wide || !self.shares_sweeps(section) || (step >= LONG_STEP && self.has_far_terms(section, step)) {
             return Ok(None);
         }
         // A proof or a plan may still settle a board whose strip does not fit.

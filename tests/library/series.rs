@@ -124,3 +124,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_series_that_is_wider_than_long_takes_no_strip() {
+    let last_method = |width, length| {
+        let (series, mut last) = (boardcover::Series::Strip { section: vec![width], step: 1 }, None);
+        let keep = |_, report: boardcover::Report| {
+            last = Some(report.method);
+            std::ops::ControlFlow::Continue(())
+        };
+        Counter::new().terms(&series, length, keep).unwrap();
+        last.unwrap()
+    };
+    assert_eq!(last_method(6, 6), boardcover::Method::Strip);
+    assert_ne!(last_method(12, 6), boardcover::Method::Strip);
+}

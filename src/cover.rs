@@ -87,9 +87,9 @@ pub(crate) struct Catalogue {
 }
 
 impl Catalogue {
-    /// Sorts the `pieces`, and numbers them.
+    /// Sorts the `pieces` by their first cells, and numbers them.
     pub fn new(mut pieces: Vec<Piece>, board: &Board, tiles: &TileSet, wrap: Wrap) -> Self {
-        pieces.sort_by(|a, b| a.cells.cmp(&b.cells));
+        pieces.sort_by_cached_key(|piece| piece.cells.first().copied());
         pieces.iter_mut().enumerate().for_each(|(id, piece)| piece.id = id);
         Self { pieces, board: board.clone(), tiles: tiles.clone(), wrap }
     }

@@ -36,16 +36,17 @@ pub fn is_cover(pieces: &[Piece], puzzle: &Puzzle) -> bool {
 fn ways_to_lay<'a>(piece: &'a Piece, puzzle: &'a Puzzle) -> impl Iterator<Item = Laid<'a>> {
     let tile = puzzle.tiles.tiles().get(piece.tile).filter(|tile| tile.copies().max != Some(0));
     let shapes = tile.filter(|tile| tile.area() == piece.cells.len()).into_iter().flat_map(|tile| tile.orientations());
+    let extent = puzzle.board.extent();
+    let first = point_at(piece.cells.first().copied().unwrap_or_default(), extent);
     let ways = shapes.map(|shape| shape.points()).flat_map(move |shape| {
-        let first = point_at(piece.cells[0], puzzle.board.extent());
         let handles = if puzzle.wrap == Wrap::None { &shape[..1] } else { shape };
         handles.iter().map(move |&handle| Laid { tile: piece.tile, shape, shift: minus(first, handle) })
     });
     let has_its_cells = move |laid: &Laid| {
-        let cells = laid.points().map(|point| puzzle.cell_under(point));
         if puzzle.wrap == Wrap::None {
-            return cells.eq(piece.cells.iter().copied().map(Some));
+            return laid.points().zip(&piece.cells).all(|(point, &cell)| point == point_at(cell, extent));
         }
+        let cells = laid.points().map(|point| puzzle.cell_under(point));
         cells.clone().all(|cell| cell.is_some_and(|cell| piece.cells.binary_search(&cell).is_ok()))
             && BTreeSet::from_iter(cells).len() == piece.cells.len()
     };

@@ -162,6 +162,7 @@ fn a_colouring_holds_only_for_its_own_board_and_tiles() {
     };
     let bars = proof_for("I4", 14);
     assert!(proves("I4", &rows(14, 14), &bars));
+    assert!(proves("I4:49", &vec![".".repeat(14) + "#"; 14].join("/"), &bars));
     assert!(!proves("I4", &rows(12, 14), &bars));
     assert!(!proves("O4", &rows(14, 14), &bars));
     assert!(!proves("I4", &rows(14, 14).replace('.', "?"), &bars));

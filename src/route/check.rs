@@ -169,6 +169,26 @@ mod tests {
     }
 
     #[test]
+    fn a_long_count_is_compared_modulo_the_prime() -> Result<()> {
+        let (counter, subject) = (Counter::new().tiles("domino".parse().unwrap()), Subject::Open(&[14, 14]));
+        let right = Counts::from(counter.report_on(subject)?.count.0);
+        let prime = confirm(&counter, subject, claim(&right))?.prime.unwrap();
+        assert!((1 << 54..1 << 55).contains(&prime) && right.total() > prime.into());
+        Ok(())
+    }
+
+    #[test]
+    fn pruning_never_confirms_itself() -> Result<()> {
+        let forced = Board::from_fn(2, 150, |row, column| row + column % 3 < 2)?;
+        let (counter, one) = (Counter::new(), UBig::ONE.into());
+        let method =
+            |steps| confirm(&counter, (&forced).into(), Claim { steps, ..claim(&one) }).map(|route| route.method);
+        assert_eq!(method(&[0])?, Method::Pruning);
+        assert_eq!(method(&[])?, Method::Plain);
+        Ok(())
+    }
+
+    #[test]
     fn the_reference_never_confirms_itself() -> Result<()> {
         let counts = Counts::from(UBig::from(162u8));
         let by_reference = Claim { method: Method::Backtracking, ..claim(&counts) };

@@ -17,7 +17,7 @@ pub(crate) use lines::Lines;
 
 use super::Board;
 use crate::drawing::Layout;
-use crate::grid::{Cell, Grid, Wrap};
+use crate::grid::{Grid, Wrap};
 use scan::{Content, Numbers};
 use std::{io::Read, ops::Range, str::FromStr};
 use style::Style;
@@ -162,7 +162,7 @@ impl<R: Read> Reader<R> {
 
     /// A fault at a `cell` of the last board, on which a tile is laid as this `letter`.
     #[cfg(feature = "cli")]
-    pub(crate) fn fault_at_letter(&self, (row, _): Cell, letter: char, cause: String) -> ReadError {
+    pub(crate) fn fault_at_letter(&self, (row, _): crate::grid::Cell, letter: char, cause: String) -> ReadError {
         let (number, line) = &self.sources[row];
         let start = line.find(letter).unwrap_or(0);
         self.in_this_case(ParseError::new(cause, *number, line.as_bytes(), start..start + letter.len_utf8()))

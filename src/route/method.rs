@@ -36,7 +36,7 @@ pub enum Method {
     PieceGraph,
     /// A search for one cover, or for a best packing.
     Search(Search),
-    /// None yet: the plain sweep and the planner are still racing. Only an explanation has this.
+    /// None yet: choosing takes long, or any stage of a search may settle it. Only an explanation has this.
     Undecided,
 }
 

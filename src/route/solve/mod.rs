@@ -103,7 +103,11 @@ impl<'p> SolveRoute<'p> {
     }
 
     pub fn outline(&self) -> Outline {
-        Outline::in_turn(self.stages.iter().map(|stage| (stage.method(), stage.words())))
+        // Any stage may be the one that settles it.
+        Outline {
+            method: Method::Undecided,
+            ..Outline::in_turn(self.stages.iter().map(|stage| (stage.method(), stage.words())))
+        }
     }
 
     pub fn run(&self, chooser: Chooser) -> Result<Taken<Verdict<Piece>>> {
